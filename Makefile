@@ -1,6 +1,7 @@
 # Each target installs what it needs into .venv, at the versions in constraints.txt.
 PYTHON ?= python3
 BIN := .venv/bin
+LAB_SETTINGS := .venv/share/jupyter/lab/settings
 
 .PHONY: book test lab lint bench pins
 
@@ -10,8 +11,12 @@ book: .venv/has-book
 test: .venv/has-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
+# It serves the whole clone, so that a chapter's links to the manual open, and shows them as pages.
 lab: .venv/has-lab
-	$(BIN)/jupyter lab notebooks $(ARGS)
+	mkdir -p $(LAB_SETTINGS)
+	echo '{"@jupyterlab/docmanager-extension:plugin": {"defaultViewers": {"markdown": "Markdown Preview"}}}' \
+		> $(LAB_SETTINGS)/overrides.json
+	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/notebooks $(ARGS)
 
 lint: .venv/has-dev
 	$(BIN)/ruff check

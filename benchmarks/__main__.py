@@ -10,8 +10,8 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from stylelib import storage
-from stylelib.errors import DataUnavailableError
+from stylelib.core import storage
+from stylelib.core.errors import DataUnavailableError
 
 NAMES = ("replay", "vectorizer", "controller", "commands", "report")
 RECORD = Path(__file__).parents[1] / "book" / "records" / "speed.txt"

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from stylelib.storage import book_sources
+from stylelib.core.storage import book_sources
 
 
 def seconds(*arguments: object) -> float:

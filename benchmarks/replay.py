@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 import stylelib as sl
-from stylelib.geometry import Array
+from stylelib.core.geometry import Array
 from stylelib.metrics import COSINES
-from stylelib.stage import prepare
+from stylelib.replays.stage import prepare
 
 CORPORA = ("daily_dialog", "empathetic_dialogues")
 KAPPA, ALPHA = 0.25, 0.5

@@ -3,10 +3,10 @@
 import warnings
 
 import vl_convert
+from stylelib.protocol import OriginWarning
 
 from stylelib import charts, records, storage
 from stylelib.analyses import frontier
-from stylelib.protocol import OriginWarning
 
 warnings.simplefilter("ignore", OriginWarning)
 means = frontier.policy_means()

@@ -6,10 +6,9 @@ Each takes what `stylelib.prepare` gives.
 import numpy as np
 import pandas as pd
 
-from stylelib.geometry import Array, dot, norm, ratio, unit
-from stylelib.metrics import Path
+from stylelib.core.geometry import Array, cosine, dot, norm, ratio, unit
 from stylelib.policies import Policy
-from stylelib.stage import Stage
+from stylelib.replays.stage import Stage
 
 __all__ = ["best_constant", "dealt", "partner_synchrony"]
 
@@ -38,8 +37,7 @@ def partner_synchrony(stage: Stage) -> pd.DataFrame:
     users = unit(stage.users)
     totals: Array = np.column_stack([np.bincount(stage.session, column) for column in users.T])
     others = ratio(totals.sum(axis=0) - totals, (len(users) - stage.lengths).astype(float)[:, None])
-    shuffled = stage.session_means(
-        ratio(dot(stage.replies, others[stage.session]), norm(stage.replies))
-    )
-    own = Path(stage, stage.replies).by_session("synchrony")
+    by_turn = ratio(dot(stage.replies, others[stage.session]), norm(stage.replies))
+    shuffled = stage.session_means(by_turn)
+    own = stage.session_means(cosine(stage.replies, stage.users))
     return pd.DataFrame({"synchrony": own, "shuffled": shuffled, "above_chance": own - shuffled})

@@ -1,11 +1,11 @@
 """From a target style to instructions: the map g of the paper's Section 3.2.
 
 Each feature has a slot, which is low (-1), middling (0) or high (1) by two thresholds on the
-standardised target. The delta is the wording of the eight levels, appended to a base prompt.
+standardised target. The delta is the wording of those levels, appended to a base prompt.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -13,10 +13,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from stylelib import storage
-from stylelib.dialogue import FEATURES
-from stylelib.errors import StylelibError, require_between, require_choice
-from stylelib.geometry import Array
+from stylelib.core import storage
+from stylelib.core.dialogue import FEATURES, find_feature
+from stylelib.core.errors import StylelibError, require_between, require_choice
+from stylelib.core.geometry import Array
 
 __all__ = ["BASE_PROMPT", "PromptMap", "Slot"]
 
@@ -33,7 +33,8 @@ BASE_PROMPT = (
 class Slot:
     """What to ask for when one feature's target is under `below`, over `above`, or in between.
 
-    The thresholds are in standard deviations. An empty wording asks for nothing.
+    The thresholds are in standard deviations. An empty wording asks for nothing, and a slot with
+    no wording at all stays at the middle level.
     """
 
     feature: str
@@ -44,14 +45,18 @@ class Slot:
     above: float = 0.5
 
     def __post_init__(self) -> None:
-        require_choice("feature", self.feature, FEATURES)
         require_between(-math.inf, math.inf, below=self.below, above=self.above)
         if self.below > self.above:
             raise StylelibError(f"In the {self.feature} slot, `below` must not exceed `above`.")
         wordings = (self.low, self.middle, self.high)
         # Churn is counted on levels, so a change of level must show in the prompt.
-        if not all(isinstance(text, str) for text in wordings) or len(set(wordings)) < 3:
+        is_text = all(isinstance(text, str) for text in (self.feature, *wordings))
+        if not is_text or (self.is_worded and len(set(wordings)) < 3):
             raise StylelibError(f"The {self.feature} slot needs three different texts.")
+
+    @property
+    def is_worded(self) -> bool:
+        return any((self.low, self.middle, self.high))
 
     def wording(self, level: int) -> str:
         return (self.low, self.middle, self.high)[level + 1]
@@ -87,11 +92,11 @@ _SLOTS = (
 
 
 @dataclass(frozen=True, kw_only=True)
-class PromptMap:
+class PromptMap(storage.Stored):
     """The wording and thresholds that turn a target style into a delta.
 
     Attributes:
-        slots: One for each feature, in the order of `FEATURES`.
+        slots: At most one for each feature. A feature with none asks for nothing.
         hysteresis: A slot keeps its level until the target is this far past the threshold.
         heading: The delta's first line.
         static: The whole delta under the Static policy.
@@ -106,8 +111,8 @@ class PromptMap:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "slots", tuple(self.slots))
-        if tuple(getattr(slot, "feature", None) for slot in self.slots) != FEATURES:
-            raise StylelibError(f"A prompt map needs these slots, in order: {', '.join(FEATURES)}.")
+        if len({slot.feature for slot in self.slots if isinstance(slot, Slot)}) < len(self.slots):
+            raise StylelibError("A prompt map takes a list of Slots, at most one for each feature.")
         require_between(0, math.inf, hysteresis=self.hysteresis)
         if not all(isinstance(text, str) for text in (self.heading, self.static, self.insist)):
             raise StylelibError("A prompt map's `heading`, `static` and `insist` must be text.")
@@ -115,16 +120,35 @@ class PromptMap:
             raise StylelibError("`insist` must hold {}, where the instruction goes.")
 
     def with_slot(self, feature: str, **changes: Any) -> Self:
-        """A copy with one slot changed, such as `with_slot("sentiment", above=1.0)`."""
-        require_choice("feature", feature, FEATURES)
+        """A copy with one slot changed, such as `with_slot("sentiment", above=1.0)`.
+
+        Given `low` and `high`, it adds a slot for a feature that has none.
+        """
         for name in changes:
             require_choice("part of a slot", name, ("low", "middle", "high", "below", "above"))
-        slots = (replace(s, **changes) if s.feature == feature else s for s in self.slots)
+        slots, known = list(self.slots), [slot.feature for slot in self.slots]
+        if (place := find_feature(feature, known)) is not None:
+            slots[place] = replace(slots[place], **changes)
+        elif {"low", "high"} <= changes.keys():
+            slots.append(Slot(feature, **{"middle": "", **changes}))
+        else:
+            require_choice("feature", feature, known)
+        return replace(self, slots=tuple(slots))
+
+    def for_features(self, features: Sequence[str]) -> Self:
+        """A copy with a slot for each of a space's features, in their order."""
+        slots = [Slot(feature, "", "", "") for feature in features]
+        for slot in self.slots:
+            if (place := find_feature(slot.feature, features)) is not None:
+                slots[place] = replace(slot, feature=features[place])
+            elif slot.is_worded and slot.feature not in FEATURES:
+                require_choice("feature", slot.feature, features)
         return replace(self, slots=tuple(slots))
 
     @cached_property
     def _thresholds(self) -> Array:
-        return np.array([(slot.below, slot.above) for slot in self.slots], dtype=float).T
+        never = (-math.inf, math.inf)
+        return np.array([(s.below, s.above) if s.is_worded else never for s in self.slots], float).T
 
     def levels(self, styles: Array, previous: Levels | None = None) -> Levels:
         """Each slot's level, for standardised styles along the last axis.
@@ -140,7 +164,7 @@ class PromptMap:
         return levels
 
     def delta(self, levels: Levels) -> str:
-        """The instructions for one turn's eight levels, a line each."""
+        """The instructions for one turn's levels, a line each."""
         lines = [slot.wording(level) for slot, level in zip(self.slots, levels, strict=True)]
         return "\n".join(filter(None, [self.heading, *lines])) if any(lines) else ""
 
@@ -160,10 +184,3 @@ class PromptMap:
             slots = tuple(Slot(**slot) for slot in saved["slots"])
             names = ("hysteresis", "heading", "static", "insist")
             return cls(slots=slots, **{name: saved[name] for name in names})
-
-    def save(self, path: storage.PathLike) -> None:
-        storage.write_json(path, self.to_dict())
-
-    @classmethod
-    def load(cls, path: storage.PathLike) -> Self:
-        return cls.from_dict(storage.read_json(path))

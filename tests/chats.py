@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
-from stylelib.dialogue import Dialogues, VectorizerId
-from stylelib.protocol import Protocol
-from stylelib.space import StyleSpace
-from stylelib.stage import prepare
+from stylelib.core.dialogue import Dialogues, VectorizerId
+from stylelib.core.space import StyleSpace
+from stylelib.replays.protocol import Protocol
+from stylelib.replays.stage import prepare
 
 MADE_UP = VectorizerId("made up", "1")
 

@@ -51,7 +51,7 @@ def test_what_a_page_shows_runs(page, readers_folder, cli):
     names = {}
     for language, block in blocks(page):
         # A chapter's cells need a kernel, and the test of `stylelib run` gives them one.
-        if language == "python" and "page.begin" not in block:
+        if language == "python" and "page." not in block:
             exec(block, names)
         for command in commands(block):
             arguments = shlex.split(command)[1:]

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 from stylelib.prompts import PromptMap, Slot
 
 FIXTURE = Path(__file__).parent / "fixtures" / "prompt_map_v1.json"
@@ -55,7 +55,11 @@ def test_a_saved_map_opens(tmp_path):
     ("make", "message"),
     [
         (lambda: PromptMap(hysteresis=-1), "hysteresis"),
-        (lambda: PromptMap(slots=PromptMap().slots[::-1]), "in order"),
+        (lambda: PromptMap(slots=PromptMap().slots * 2), "at most one"),
+        (
+            lambda: PromptMap().with_slot("emojy", low="a", high="b").for_features(["emoji"]),
+            "Did you mean 'emoji'",
+        ),
         (lambda: PromptMap(insist="Try harder."), "where the instruction goes"),
         (lambda: PromptMap().with_slot("sentimnet"), "Did you mean 'sentiment'"),
         (lambda: PromptMap().with_slot("social", hi="x"), "Did you mean 'high'"),

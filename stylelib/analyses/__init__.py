@@ -1,1 +1,5 @@
-"""The tables that the chapters show. They serve the book, and are not a public interface."""
+"""The book's analyses that need a record, or that the claims or the report share.
+
+Chapters show these functions and students copy them, so they are written in public names.
+One marked "Released" serves only copies of the first release's notebooks, which must go on running.
+"""

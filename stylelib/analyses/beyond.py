@@ -1,90 +1,105 @@
 """Tables for the chapter on policies beyond the paper's frontier. All are under `robust`."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
-from stylelib.analyses.tuning import Dial, Tuner
-from stylelib.datasets import load
-from stylelib.errors import StylelibError
-from stylelib.frontier import halves, sweep
-from stylelib.hindsight import hindsight
-from stylelib.metrics import COSINES, DISTANCES
-from stylelib.records import derived, recorded
-from stylelib.replays import replay
-from stylelib.stage import Stage, prepare
-from stylelib.stats import mean_interval
+import stylelib as sl
+from stylelib import moved
+from stylelib.analyses.records import recorded
+from stylelib.metrics import COSINES
+from stylelib.replays import Dial, Stage, Tuner
+
+__getattr__ = moved.old_names(__name__)
 
 BEST_OF_PAPER = "paper's best"
-SHOWN = (*COSINES, *DISTANCES, "prompt_churn")
-_KAPPA, _ALPHA = ("kappa", 0.01, 10.0), ("alpha", 0.005, 1.0)
-
-_PAPER = (
-    Dial("cap", *_KAPPA),
-    Dial("ema", *_ALPHA),
-    Dial("dead_band", "epsilon", 30.0, 0.1),
-    *(Dial("hybrid", *_ALPHA, {"kappa": kappa}) for kappa in (0.4, 0.6, 1.0)),
-    Dial("hybrid_radius", *_KAPPA, {"radius": 2.0}),
-    Dial("hybrid_cache", *_ALPHA, {"kappa": 0.6}),
-)
-_OURS = {
-    "heading": [Dial("heading", *_ALPHA, fixed) for fixed in ({}, {"pull": 0.2}, {"habit": 0.5})],
-    "compass": [Dial("compass", *_ALPHA, {"habit": habit}) for habit in (0.0, 0.25, 0.5)],
+SHOWN = (*COSINES, "gap", "step", "drift", "prompt_churn")
+# A dial frees one setting of a policy, between its calmest value and its liveliest.
+KAPPA, ALPHA = ("kappa", 0.01, 10.0), ("alpha", 0.005, 1.0)
+FAMILIES = {
+    BEST_OF_PAPER: [
+        Dial("cap", *KAPPA),
+        Dial("ema", *ALPHA),
+        Dial("dead_band", "epsilon", 30.0, 0.1),
+        *(Dial("hybrid", *ALPHA, {"kappa": kappa}) for kappa in (0.4, 0.6, 1.0)),
+        Dial("hybrid_radius", *KAPPA, {"radius": 2.0}),
+        Dial("hybrid_cache", *ALPHA, {"kappa": 0.6}),
+    ],
+    "heading": [Dial("heading", *ALPHA, fixed) for fixed in ({}, {"pull": 0.2}, {"habit": 0.5})],
+    "compass": [Dial("compass", *ALPHA, {"habit": habit}) for habit in (0.0, 0.25, 0.5)],
     "kalman": [Dial("kalman", "noise", 3000.0, 0.1, {"wander": wander}) for wander in (0.03, 1.0)],
-    "hold": [Dial("hold", *_ALPHA, {"epsilon": epsilon}) for epsilon in (0.25, 0.5)],
+    "hold": [Dial("hold", *ALPHA, {"epsilon": epsilon}) for epsilon in (0.25, 0.5)],
+    "anchored": [
+        Dial("compass", *ALPHA, {"habit": 0.25, "pull": p}) for p in (0.05, 0.1, 0.2, 0.3, 0.5)
+    ],
 }
-# Compass again, held to the coherence of the paper's best.
-_ANCHORED = [
-    Dial("compass", *_ALPHA, {"habit": 0.25, "pull": pull}) for pull in (0.05, 0.1, 0.2, 0.3, 0.5)
-]
-_HINDSIGHT_WEIGHTS = (0.25, 0.5, 1, 1.5, 2, 3, 4, 5, 6.5, 8, 12, 20, 40)
+
+
+def split(dataset: str, seed: int) -> tuple[Stage, Stage]:
+    """Sessions to tune on and to report on. The study's static condition is never replayed."""
+    data = sl.load(dataset)
+    if data.replayed is not None and not data.replayed.all():
+        return sl.prepare(data, sessions=~data.replayed), sl.prepare(data)
+    return sl.replays.halves(sl.prepare(data), seed=seed)
+
+
+def tune(tuner: Tuner, stability: float, names: Iterable[str]) -> dict[str, tuple[Dial, float]]:
+    """Each family's best dial and position. `anchored` must be as coherent as the paper's best."""
+    if (theirs := tuner.best(FAMILIES[BEST_OF_PAPER], stability)) is None:
+        raise sl.StylelibError(f"None of the paper's policies reaches stability {stability} here.")
+    floors = {"anchored": tuner.measure(*theirs, "coherence")}
+    best = {name: tuner.best(FAMILIES[name], stability, floors.get(name, -1)) for name in names}
+    return {name: found for name, found in best.items() if found}
+
+
+def scores(
+    test: Stage, chosen: dict[str, tuple[Dial, float]], metrics: Sequence[str], seed: int
+) -> pd.DataFrame:
+    """Each metric, and as `<metric>_gain` its paired difference from the paper's best."""
+    frozen = {name: dial.at(position) for name, (dial, position) in chosen.items()}
+    result = sl.replay(test, frozen, metrics=metrics)
+    gain = result.compare(BEST_OF_PAPER, seed=seed).drop(columns=["policy", "sessions"])
+    gain.columns = [re.sub("(_low|_high)?$", r"_gain\1", name, count=1) for name in gain]
+    return result.summary(seed=seed).join(gain).assign(setting=[p.spec for p in frozen.values()])
 
 
 @recorded
 def held_out(dataset: str = "study", stability: float = 0.95, seed: int = 0) -> pd.DataFrame:
-    """Each family tuned to `stability`, frozen, and measured on other sessions.
-
-    `<metric>_gain` is the paired difference from the best of the paper's policies.
-    """
-    tuning, test = _split(dataset, seed)
-    chosen = _tuned(Tuner(tuning), stability)
-    return _compare(test, chosen, SHOWN, seed).assign(tuned_on=len(tuning))
+    """Each family tuned to `stability`, frozen, and measured on other sessions."""
+    tuning, test = split(dataset, seed)
+    chosen = tune(Tuner(tuning), stability, FAMILIES)
+    return scores(test, chosen, SHOWN, seed).assign(tuned_on=len(tuning))
 
 
 @recorded
 def curves(dataset: str = "study", stability: float = 0.95, seed: int = 0) -> pd.DataFrame:
     """The held-out sessions along each tuned family's one free setting, and with hindsight."""
-    tuning, test = _split(dataset, seed)
-    tables = [
-        sweep(test, [dial.at(at) for at in np.linspace(0.1, 1, 37)], metrics=COSINES)[
-            list(COSINES)
-        ].assign(policy=name)
-        for name, (dial, _) in _tuned(Tuner(tuning), stability).items()
-    ]
-    paths = [hindsight(test, weight) for weight in _HINDSIGHT_WEIGHTS]
-    means = [{name: np.nanmean(path.by_session(name)) for name in COSINES} for path in paths]
-    table = pd.concat([*tables, pd.DataFrame(means).assign(policy="hindsight")], ignore_index=True)
-    return table.assign(efficient=False)
+    tuning, test = split(dataset, seed)
+    tables = []
+    for name, (dial, _) in tune(Tuner(tuning), stability, FAMILIES).items():
+        along = [dial.at(position) for position in np.linspace(0.1, 1, 37)]
+        tables.append(sl.sweep(test, along, metrics=COSINES).assign(policy=name))
+    best = sl.replays.with_hindsight(test, [0.25, 0.5, 1, 1.5, 2, 3, 4, 5, 6.5, 8, 12, 20, 40])
+    tables.append(best.summary(resamples=1).assign(policy="hindsight"))
+    return pd.concat(tables, ignore_index=True)[[*COSINES, "policy"]].assign(efficient=False)
 
 
 @recorded
 def gains(dataset: str, levels: Sequence[float], seed: int = 0) -> pd.DataFrame:
     """Compass's paired gain over the paper's best, free and anchored, at several stabilities."""
-    tuning, test = _split(dataset, seed)
-    tuner = Tuner(tuning)
-    rows = [
-        _compare(test, _tuned(tuner, level, ["compass"]), COSINES, seed)
-        .iloc[1:]
-        .assign(tuned_to=level)
-        for level in levels
-    ]
-    return pd.concat(rows, ignore_index=True).assign(dataset=dataset)
+    tuning, test = split(dataset, seed)
+    tuner, tables = Tuner(tuning), []
+    for level in levels:
+        chosen = tune(tuner, level, [BEST_OF_PAPER, "compass", "anchored"])
+        tables.append(scores(test, chosen, COSINES, seed).iloc[1:].assign(tuned_to=level))
+    return pd.concat(tables, ignore_index=True).assign(dataset=dataset)
 
 
 def gains_by_dataset(datasets: Iterable[str], levels: Sequence[float], seed: int) -> pd.DataFrame:
-    tables = [gains(dataset, levels, seed) for dataset in datasets]
-    return derived(pd.concat(tables, ignore_index=True), *tables)
+    """Released."""
+    return pd.concat([gains(dataset, levels, seed) for dataset in datasets], ignore_index=True)
 
 
 def at_stability(swept: pd.DataFrame, stability: float) -> pd.DataFrame:
@@ -97,10 +112,10 @@ def at_stability(swept: pd.DataFrame, stability: float) -> pd.DataFrame:
         for name, curve in swept.sort_values("stability").groupby("policy")
     }
     table = pd.DataFrame(rows).T.loc[swept["policy"].unique()].rename_axis("policy")
-    return derived(table, swept)
+    return sl.derived(table, swept)
 
 
-def around(swept: pd.DataFrame, stability: float) -> dict[str, tuple[float, float]]:
+def axes_near(swept: pd.DataFrame, stability: float) -> dict[str, tuple[float, float]]:
     """The ends of a chart's axes that show the curves near a stability."""
     reach = min(0.7 * (1 - stability), 0.15)
     ends = (stability - reach, stability + reach)
@@ -125,41 +140,3 @@ def findings(tuned: pd.DataFrame, name: Callable[[str], str]) -> list[str]:
         return f"**{name(row['policy'])}** {'; '.join(changes)}."
 
     return [sentence(row) for _, row in tuned.iloc[1:].iterrows()]
-
-
-def _split(dataset: str, seed: int) -> tuple[Stage, Stage]:
-    """Sessions to tune on and to report on. The study's static condition is never replayed."""
-    data = load(dataset)
-    if data.replayed is not None and not data.replayed.all():
-        return prepare(data, sessions=~data.replayed), prepare(data)
-    return halves(prepare(data), seed=seed)
-
-
-def _tuned(
-    tuner: Tuner, stability: float, families: Iterable[str] = tuple(_OURS)
-) -> dict[str, tuple[Dial, float]]:
-    theirs = tuner.best(_PAPER, stability)
-    if theirs is None:
-        raise StylelibError(f"None of the paper's policies reaches stability {stability} here.")
-    chosen = {BEST_OF_PAPER: theirs} | {
-        name: tuner.best(_OURS[name], stability) for name in families
-    }
-    chosen["anchored"] = tuner.best(_ANCHORED, stability, tuner.measure(*theirs, "coherence"))
-    return {name: found for name, found in chosen.items() if found}
-
-
-def _compare(
-    test: Stage, chosen: dict[str, tuple[Dial, float]], metrics: Sequence[str], seed: int
-) -> pd.DataFrame:
-    frozen = {name: dial.at(position) for name, (dial, position) in chosen.items()}
-    by_session = replay(test, frozen, metrics=metrics).sessions[list(metrics)].to_numpy()
-    values = by_session.reshape(len(frozen), len(test), len(metrics)).transpose(1, 2, 0)
-    both = np.concatenate([values, values - values[:, :, :1]], axis=1)
-    interval = mean_interval(
-        both.reshape(len(test), -1), clusters=test.sessions.get("participant"), seed=seed
-    )
-    table = {"policy": list(frozen), "setting": [policy.spec for policy in frozen.values()]}
-    for row, name in enumerate([*metrics, *(f"{metric}_gain" for metric in metrics)]):
-        for column, ends in interval.columns(name).items():
-            table[column] = ends.reshape(both.shape[1:])[row]
-    return pd.DataFrame(table).assign(sessions=len(test))

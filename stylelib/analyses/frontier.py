@@ -3,17 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from stylelib import policies
-from stylelib.datasets import load
-from stylelib.frontier import pareto, sweep
-from stylelib.metrics import COSINES
-from stylelib.policies.classic import EPSILONS
-from stylelib.records import derived, recorded
-from stylelib.replays import observe, replay
-
-# Even steps, so that a slider has a value at each of its stops.
-SLIDER_KAPPAS = np.arange(1, 61) / 20
-SLIDER_ALPHAS = np.arange(1, 51) / 50
+import stylelib as sl
+from stylelib.analyses.records import recorded
 
 
 @recorded
@@ -27,29 +18,28 @@ def policy_means(
     seed: int = 0,
 ) -> pd.DataFrame:
     """The paper's eight policies: every metric with its interval, and the Pareto set."""
-    eight = policies.paper(kappa=kappa, alpha=alpha, epsilon=epsilon, radius=radius)
-    summary = replay(load(dataset), eight, protocol=protocol).summary(seed=seed)
-    return summary.assign(efficient=pareto(summary))
+    eight = sl.policies.paper(kappa=kappa, alpha=alpha, epsilon=epsilon, radius=radius)
+    summary = sl.replay(sl.load(dataset), eight, protocol=protocol).summary(seed=seed)
+    return summary.assign(efficient=sl.replays.pareto(summary))
 
 
 @recorded
 def real_bot(dataset: str = "study", protocol: str = "published", seed: int = 0) -> pd.DataFrame:
     """The replies that users really got, measured as a policy is. No rows if there are none."""
-    data = load(dataset)
+    data = sl.load(dataset)
     if data.is_user.all():
-        return pd.DataFrame(columns=["policy", *COSINES])
-    return observe(data, protocol=protocol).summary(seed=seed)
+        return pd.DataFrame(columns=["policy", *sl.metrics.COSINES])
+    return sl.observe(data, protocol=protocol).summary(seed=seed)
 
 
 @recorded
 def curves(dataset: str = "study", protocol: str = "published") -> pd.DataFrame:
     """Cap, EMA and Dead-Band, each over its one setting."""
-    swept = [
-        *policies.grid("cap", kappa=SLIDER_KAPPAS),
-        *policies.grid("ema", alpha=SLIDER_ALPHAS),
-        *policies.grid("dead_band", epsilon=EPSILONS),
-    ]
-    return sweep(load(dataset), swept, protocol=protocol, metrics=COSINES)
+    # Even steps, so that a slider has a value at each of its stops.
+    caps = sl.policies.grid("cap", kappa=np.arange(1, 61) / 20)
+    emas = sl.policies.grid("ema", alpha=np.arange(1, 51) / 50)
+    swept = caps + emas + sl.policies.grid("dead_band")
+    return sl.sweep(sl.load(dataset), swept, protocol=protocol, metrics="coherence")
 
 
 def change(
@@ -63,13 +53,12 @@ def change(
 def beside(ours: pd.DataFrame, theirs: pd.DataFrame, metrics: list[str]) -> pd.DataFrame:
     """Each metric with its interval, followed by the paper's value where it has one."""
     paper = theirs.set_index("policy").reindex(ours["policy"])
-    table = ours[["policy"]].copy()
+    table = ours[["policy"]]
     for metric in metrics:
-        for name in (metric, f"{metric}_low", f"{metric}_high"):
-            table[name] = ours[name]
+        table = table.join(ours[sl.charts.with_ends(metric)])
         if metric in paper and paper[metric].notna().any():
             table[f"paper's {metric}"] = paper[metric].to_numpy()
-    return derived(table, ours)
+    return table
 
 
 def largest_difference(ours: pd.DataFrame, theirs: pd.DataFrame) -> float:

@@ -1,50 +1,46 @@
 """Tables for the chapter on prompt legibility."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from stylelib import policies
-from stylelib.datasets import load
-from stylelib.dialogue import FEATURES
-from stylelib.errors import require_choice
-from stylelib.geometry import Array
-from stylelib.policies import Policy
+import stylelib as sl
+from stylelib.analyses.records import recorded
+from stylelib.metrics import Turns
 from stylelib.prompts import PromptMap
-from stylelib.records import derived, recorded
-from stylelib.replays import replay, simulate
-from stylelib.stage import prepare
-from stylelib.stats import mean_interval
 
 MEASURES = ("prompt_churn", "register_flip_rate", "instruction_entropy")
-# In standard deviations. The thresholds are at ±0.5.
-MARGINS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
-
-
-def compared(kappa: float, alpha: float) -> list[Policy]:
-    """Three policies that span the frontier."""
-    return [policies.uncapped(), policies.ema(alpha), policies.hybrid(kappa=kappa, alpha=alpha)]
 
 
 def flips_by_bins(readings: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
     """From `sensitivity.spaces.as_printed`, the paper's flip rates and each reading's."""
     table = readings.pivot_table("register_flip_rate", "policy", "reading", sort=False)
     table.insert(0, "paper", theirs.set_index("policy")["register_flip_rate"].astype(float))
-    return derived(table.rename_axis(columns=None).reset_index(), readings)
+    return sl.derived(table.rename_axis(columns=None).reset_index(), readings)
 
 
 def by_corpus(
     corpora: Iterable[str], protocol: str, kappa: float, alpha: float, seed: int
 ) -> pd.DataFrame:
-    """Churn, flips and entropy of three policies on each of some corpora."""
-    results = (
-        replay(load(name), compared(kappa, alpha), protocol=protocol, metrics=MEASURES)
-        .summary(seed=seed)
-        .assign(dataset=name)
-        for name in corpora
-    )
-    return pd.concat(results, ignore_index=True)
+    """Released. Churn, flips and entropy of three policies on each of some corpora."""
+    tried = [sl.policies.uncapped(), sl.policies.ema(alpha), sl.policies.hybrid(kappa, alpha)]
+    tables = []
+    for name in corpora:
+        result = sl.replay(sl.load(name), tried, protocol=protocol, metrics=MEASURES)
+        tables.append(result.summary(seed=seed).assign(dataset=name))
+    return pd.concat(tables, ignore_index=True)
+
+
+def stale(turns: Turns) -> Any:
+    """The share of slots that are not at the level that the policy's target calls for."""
+    return np.mean(turns.levels != PromptMap().levels(turns.bot), axis=1)
+
+
+def agreement(turns: Turns) -> Any:
+    """The share of slots that are at the level of the user's own message."""
+    return np.mean(turns.levels == PromptMap().levels(turns.user), axis=1)
 
 
 @recorded
@@ -55,52 +51,37 @@ def by_hysteresis(
     alpha: float = 0.5,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """What each margin of hysteresis buys in churn, and what it costs.
-
-    `stale` is the share of slots that differ from those which the policy's target calls for.
-    `agreement` is the share that are at the level of the user's own message.
-    """
-    stage = prepare(load(dataset), protocol)
-    plain = PromptMap()
-    rows: list[tuple[str, float]] = []
-    by_session: list[Array] = []
-    for policy in (*compared(kappa, alpha), policies.static()):
-        for margin in MARGINS:
-            path = simulate(stage, policy, prompts=PromptMap(hysteresis=margin))
-            stale = (path.levels != plain.levels(path.styles)).mean(axis=1)
-            agreement = (path.levels == plain.levels(stage.users)).mean(axis=1)
-            by_session += map(stage.session_means, (path.prompt_churn(), stale, agreement))
-            rows.append((policy.name, margin))
-    table = pd.DataFrame(rows, columns=["policy", "hysteresis"])
-    interval = mean_interval(np.column_stack(by_session), seed=seed)
-    for place, metric in enumerate(("prompt_churn", "stale", "agreement")):
-        table = table.assign(**{k: v[place::3] for k, v in interval.columns(metric).items()})
-    return table
+    """What each margin of hysteresis, in standard deviations, buys in churn, and what it costs."""
+    stage, tables = sl.prepare(sl.load(dataset), protocol), []
+    tried = ["uncapped", f"ema:alpha={alpha}", f"hybrid:kappa={kappa},alpha={alpha}", "static"]
+    for margin in (0.0, 0.1, 0.2, 0.3, 0.4, 0.5):
+        prompts, metrics = PromptMap(hysteresis=margin), (sl.metrics.prompt_churn, stale, agreement)
+        result = sl.replay(stage, tried, prompts=prompts, metrics=metrics)
+        tables.append(result.summary(seed=seed).assign(hysteresis=margin))
+    return pd.concat(tables, ignore_index=True)
 
 
-def one_chat(chat: str, policy: Policy, hysteresis: float = 0.0) -> pd.DataFrame:
+def one_chat(chat: str, policy: sl.Policy, hysteresis: float = 0.0) -> pd.DataFrame:
     """A row for each turn and slot of one chat in `sample`: its level, wording and change."""
-    sample = load("sample")
-    keys = sample.sessions["session"]
-    require_choice("chat", chat, keys)
-    stage = prepare(sample, "robust", sessions=keys == chat)
-    prompts = PromptMap(hysteresis=hysteresis)
-    levels = simulate(stage, policy, prompts=prompts).levels
-    changed = np.diff(levels, axis=0, prepend=levels[:1]) != 0
-    assert sample.text is not None
-    rows = [
-        (turn + 1, sample.text[row], slot.feature, level, slot.wording(level), change)
-        for turn, row in enumerate(stage.rows)
-        for slot, level, change in zip(prompts.slots, levels[turn], changed[turn], strict=True)
-    ]
-    return pd.DataFrame(
-        rows, columns=["turn", "message", "feature", "level", "instruction", "changed"]
-    )
+    sample, prompts = sl.load("sample"), PromptMap(hysteresis=hysteresis)
+    if chat not in (keys := sample.sessions["session"]).values:
+        raise sl.StylelibError(f"Unknown chat {chat!r}. Choose from: {', '.join(keys)}.")
+    stage = sl.prepare(sample, sessions=keys == chat)
+    targets = sl.replay(stage, policy, metrics=()).turns[list(sl.FEATURES)].to_numpy()
+    rows, before = [], None
+    for turn, (message, target) in enumerate(zip(stage.exchanges()[0], targets, strict=True), 1):
+        levels = prompts.levels(target, before)
+        changes = levels != (levels if before is None else before)
+        for slot, level, changed in zip(prompts.slots, levels, changes, strict=True):
+            rows.append((turn, message, slot.feature, level, slot.wording(level), changed))
+        before = levels
+    columns = ["turn", "message", "feature", "level", "instruction", "changed"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def changes_in_words(slots: pd.DataFrame) -> pd.DataFrame:
     """From `one_chat`, a row a turn: the user's message, and what the prompt gains and loses."""
-    before = slots["instruction"].shift(len(FEATURES), fill_value="")
+    before = slots["instruction"].shift(len(sl.FEATURES), fill_value="")
     differs = slots["instruction"] != before
     turns = slots.groupby("turn")[["message"]].first()
     said = [

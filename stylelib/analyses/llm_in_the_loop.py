@@ -4,46 +4,38 @@ from itertools import product
 
 import pandas as pd
 
+import stylelib as sl
+from stylelib.analyses.records import recorded
 from stylelib.datasets import study_model_runs, study_turns
 from stylelib.metrics import COSINES
-from stylelib.names import with_ends
-from stylelib.records import derived, recorded
-from stylelib.stats import mean_interval, mixed_model, paired_interval, tost
 
 EMBEDDING = "synchrony_embedding"
-_POLICIES = {"Uncapped": "uncapped", "Hybrid (EMA+Cap)": "hybrid"}
 
 
-def _runs() -> pd.DataFrame:
+def model_runs() -> pd.DataFrame:
+    """The author's logged scores, a row for each model, policy and turn, under our names."""
     runs = study_model_runs().rename(columns={"synchrony_embed": EMBEDDING})
-    return runs.assign(policy=runs["policy"].map(_POLICIES))
-
-
-def _by_participant(turns: pd.DataFrame, metric: str) -> pd.Series:
-    return turns.groupby("participant")[metric].mean()
+    return runs.replace({"policy": {"Uncapped": "uncapped", "Hybrid (EMA+Cap)": "hybrid"}})
 
 
 @recorded
 def realised_means(resamples: int = 10_000, seed: int = 0) -> pd.DataFrame:
     """Figure 1: each model's replies under each policy, as means of participants."""
-    rows = []
-    for (model, policy), turns in _runs().groupby(["model", "policy"], sort=False):
-        row = {"model": model, "policy": policy, "sessions": turns["participant"].nunique()}
-        for metric in COSINES:
-            means = _by_participant(turns, metric)
-            row |= mean_interval(means, resamples=resamples, seed=seed).columns(metric)
-        rows.append(row)
-    return pd.DataFrame(rows)
+    keys = ["model", "policy"]
+    people = model_runs().groupby([*keys, "participant"], sort=False)[list(COSINES)].mean()
+    people = people.reset_index().drop(columns="participant")
+    table = sl.stats.mean_table(people, keys, resamples=resamples, seed=seed)
+    return table.assign(sessions=people.groupby(keys, sort=False).size().to_numpy())
 
 
 @recorded
 def policy_effects(resamples: int = 10_000, seed: int = 0) -> pd.DataFrame:
     """Table 2 and Figure 4: Hybrid minus Uncapped within participants, also on two more metrics."""
     rows = []
-    for model, turns in _runs().groupby("model", sort=False):
+    for model, turns in model_runs().groupby("model", sort=False):
         for metric in ("stability", "synchrony", "coherence", EMBEDDING):
             sample = (turns[metric], turns["policy"] == "hybrid", turns["participant"])
-            effect = paired_interval(*sample, resamples=resamples, seed=seed)
+            effect = sl.stats.paired_interval(*sample, resamples=resamples, seed=seed)
             rows.append({"model": model, "metric": metric, **effect.columns("difference")})
     return pd.DataFrame(rows)
 
@@ -56,18 +48,17 @@ def equivalence(bound: float = 0.1, resamples: int = 10_000, seed: int = 0) -> p
     is a control: a test that passes there too says nothing about adaptation.
     """
     live = study_turns().rename(columns={"stability_score": "stability"}).groupby("condition")
-    uncapped = _runs().query("policy == 'uncapped'").groupby("model", sort=False)
+    uncapped = model_runs().query("policy == 'uncapped'").groupby("model", sort=False)
     rows = []
     for (condition, logged), (model, turns) in product(live, uncapped):
         for metric in (EMBEDDING, "stability"):
             row = {"condition": condition, "model": model, "metric": metric}
-            human, simulated = _by_participant(logged, metric), _by_participant(turns, metric)
+            human, simulated = (t.groupby("participant")[metric].mean() for t in (logged, turns))
             for name, means in (("human", human), ("simulated", simulated)):
-                row |= mean_interval(means, resamples=resamples, seed=seed).columns(name)
-            test = tost(simulated, human, bound=bound)
-            ends = {"difference_low": test.low, "difference_high": test.high}
-            row |= {"difference": test.difference, **ends, "p": test.p}
-            rows.append(row | {"equivalent": test.equivalent})
+                row |= sl.stats.mean_interval(means, resamples=resamples, seed=seed).columns(name)
+            test = sl.stats.tost(simulated, human, bound=bound)
+            row |= dict(zip(sl.charts.with_ends("difference"), test[:3], strict=True))
+            rows.append(row | {"p": test.p, "equivalent": test.equivalent})
     return pd.DataFrame(rows)
 
 
@@ -75,8 +66,8 @@ def equivalence(bound: float = 0.1, resamples: int = 10_000, seed: int = 0) -> p
 def mixed_models() -> pd.DataFrame:
     """Table 8: REML on turns, with an intercept by participant. `policy` is Hybrid's effect."""
     tables = []
-    for (model, turns), metric in product(_runs().groupby("model", sort=False), COSINES):
-        fit = mixed_model(turns[metric], turns["policy"] == "hybrid", turns["participant"])
+    for (model, turns), metric in product(model_runs().groupby("model", sort=False), COSINES):
+        fit = sl.stats.mixed_model(turns[metric], turns["policy"] == "hybrid", turns["participant"])
         doubts = fit._asdict()
         terms = doubts.pop("terms").replace({"term": {"treated": "policy"}})
         terms.insert(0, "metric", metric)
@@ -87,16 +78,15 @@ def mixed_models() -> pd.DataFrame:
 
 
 def of_metric(table: pd.DataFrame, metric: str) -> pd.DataFrame:
-    """One metric's rows, by model."""
+    """Released. One metric's rows, by model."""
     return table[table["metric"] == metric].set_index("model")
 
 
 def with_published(ours: pd.DataFrame, theirs: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
     """Our rows with the paper's `columns` as `published_<column>`, matched on what names a row."""
     keys = [name for name in ("model", "metric", "term") if name in theirs]
-    ends = with_ends(*columns)
-    paper = theirs.set_index(keys).filter(ends).add_prefix("published_")
-    return derived(ours.join(paper, on=keys), ours)
+    paper = theirs.set_index(keys).filter(sl.charts.with_ends(*columns))
+    return ours.join(paper.add_prefix("published_"), on=keys)
 
 
 def asked_and_written(asked: pd.DataFrame, written: pd.DataFrame) -> pd.DataFrame:
@@ -104,4 +94,4 @@ def asked_and_written(asked: pd.DataFrame, written: pd.DataFrame) -> pd.DataFram
     targets = asked[asked["policy"].isin(written["policy"])]
     first = written["model"] == written["model"].iloc[0]
     corners = pd.concat([written[first], targets, written[~first]], ignore_index=True)
-    return derived(corners[["policy", "stability", "synchrony"]], asked, written)
+    return corners[["policy", "stability", "synchrony"]]

@@ -6,10 +6,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+import stylelib as sl
 from stylelib.analyses.frontier import policy_means
-from stylelib.datasets import load
 from stylelib.metrics import COSINES
-from stylelib.records import derived
 
 PAPER_CORPORA = ("daily_dialog", "persona_chat", "empathetic_dialogues")
 ALL_CORPORA = (*PAPER_CORPORA, "blended_skill_talk", "duo")
@@ -19,14 +18,13 @@ RANKED = ("stability", "synchrony")
 # How near to the paper a corpus's mean must be. The list of function words, which the paper does
 # not give, moves coherence most.
 TOLERANCE, COHERENCE_TOLERANCE = 0.02, 0.04
-_ROUNDING_ERROR = 1e-9
+ROUNDING_ERROR = 1e-9
 
 
 def stacked(table_of: Callable[[str], pd.DataFrame], datasets: Iterable[str]) -> pd.DataFrame:
     """Each data set's table, one under another, with a first column `dataset`."""
     tables = {name: table_of(name) for name in dict.fromkeys(datasets)}
-    table = pd.concat(tables, names=["dataset"]).reset_index(level=0).reset_index(drop=True)
-    return derived(table, *tables.values())
+    return pd.concat(tables, names=["dataset"]).reset_index(level=0).reset_index(drop=True)
 
 
 def table_9(
@@ -37,9 +35,9 @@ def table_9(
 
 
 def headed_by(first: pd.DataFrame, rest: pd.DataFrame) -> pd.DataFrame:
-    """Two stacked tables as one. A data set that is in both is kept once."""
+    """Released. Two stacked tables as one. A data set that is in both is kept once."""
     others = rest[~rest["dataset"].isin(first["dataset"])]
-    return derived(pd.concat([first, others], ignore_index=True), first, rest)
+    return pd.concat([first, others], ignore_index=True)
 
 
 def rows_of(table: pd.DataFrame, dataset: str) -> pd.DataFrame:
@@ -48,9 +46,8 @@ def rows_of(table: pd.DataFrame, dataset: str) -> pd.DataFrame:
 
 def by_policy(means: pd.DataFrame, metric: str) -> pd.DataFrame:
     """One metric, with a row for each data set and a column for each policy."""
-    return means.pivot(index="dataset", columns="policy", values=metric).loc[
-        means["dataset"].unique()
-    ]
+    wide = means.pivot(index="dataset", columns="policy", values=metric)
+    return wide.loc[means["dataset"].unique()]
 
 
 def paired(ours: pd.DataFrame, theirs: pd.DataFrame, metric: str) -> pd.DataFrame:
@@ -61,11 +58,11 @@ def paired(ours: pd.DataFrame, theirs: pd.DataFrame, metric: str) -> pd.DataFram
 
 
 def reach(means: pd.DataFrame) -> pd.DataFrame:
-    """For each corpus: its user turns a session, Static's gap, and the share that Hybrid closes."""
+    """Released. By corpus: user turns a session, Static's gap, and the share that Hybrid closes."""
     gap = by_policy(means, "gap")
     sessions = by_policy(means, "sessions")["static"]
     table = {
-        "turns": [load(name).answered.sum() / count for name, count in sessions.items()],
+        "turns": [sl.load(name).answered.sum() / count for name, count in sessions.items()],
         "gap": gap["static"],
         "closed": 1 - gap["hybrid"] / gap["static"],
         "synchrony": by_policy(means, "synchrony")["hybrid"],
@@ -83,8 +80,7 @@ def differences(ours: pd.DataFrame, theirs: pd.DataFrame, *, by: str = "dataset"
     static = (table["policy"] == "static") & (table["metric"] == "synchrony")
     tolerance = np.where(static | (table["metric"] == "coherence"), COHERENCE_TOLERANCE, TOLERANCE)
     distance = (table["ours"] - table["theirs"]).abs()
-    table = table.assign(distance=distance, tolerance=tolerance, agree=distance <= tolerance)
-    return derived(table, ours)
+    return table.assign(distance=distance, tolerance=tolerance, agree=distance <= tolerance)
 
 
 def agreement(ours: pd.DataFrame, theirs: pd.DataFrame, sessions: dict[str, int]) -> pd.DataFrame:
@@ -95,13 +91,13 @@ def agreement(ours: pd.DataFrame, theirs: pd.DataFrame, sessions: dict[str, int]
     ).reset_index()
     table.insert(1, "sessions", table["dataset"].map(ours.groupby("dataset")["sessions"].first()))
     table.insert(2, "paper's sessions", table["dataset"].map(sessions))
-    return derived(table, ours)
+    return sl.derived(table, ours)
 
 
 def overlap_ranks(means: pd.Series, low: pd.Series, high: pd.Series) -> pd.Series:
     """Ranks 1, 2, 2, 3 from the highest mean down. Neighbours tie if their intervals overlap."""
     order = means.dropna().sort_values(ascending=False, kind="stable").index
-    apart = low.fillna(means)[order].shift() > high.fillna(means)[order] + _ROUNDING_ERROR
+    apart = low.fillna(means)[order].shift() > high.fillna(means)[order] + ROUNDING_ERROR
     return (apart.cumsum() + 1).reindex(means.index)
 
 
@@ -117,15 +113,10 @@ def table_6(means: pd.DataFrame, policies: Iterable[str] = TABLE_6_POLICIES) -> 
             chosen = rows.set_index("policy").loc[list(policies)]
             mean = chosen[metric]
             low, high = (chosen.get(f"{metric}_{end}", mean) for end in ("low", "high"))
-            ranks = {
-                "metric": metric,
-                "dataset": dataset,
-                "policy": chosen.index,
-                "rank": mean.round(3).rank(method="dense", ascending=False),
-                "overlap_rank": overlap_ranks(mean, low, high),
-            }
-            tables.append(pd.DataFrame(ranks))
-    return derived(pd.concat(tables, ignore_index=True), means)
+            rank = mean.round(3).rank(method="dense", ascending=False)
+            ranks = pd.DataFrame({"rank": rank, "overlap_rank": overlap_ranks(mean, low, high)})
+            tables.append(ranks.reset_index().assign(metric=metric, dataset=dataset))
+    return sl.derived(pd.concat(tables, ignore_index=True), means)
 
 
 def rank_grid(ranks: pd.DataFrame, metric: str, theirs: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -138,7 +129,7 @@ def rank_grid(ranks: pd.DataFrame, metric: str, theirs: pd.DataFrame | None = No
         rows = rows.merge(paper, how="left")
         rows["cell"] += rows["paper"].fillna("")
     grid = rows.pivot_table("cell", "policy", "dataset", aggfunc="first", sort=False)
-    return derived(grid.rename_axis(columns=None).reset_index(), ranks)
+    return sl.derived(grid.rename_axis(columns=None).reset_index(), ranks)
 
 
 def kendalls_w(ranks: pd.DataFrame) -> float:
@@ -154,18 +145,12 @@ def kendalls_w(ranks: pd.DataFrame) -> float:
 
 def concordance(ranks: pd.DataFrame) -> pd.DataFrame:
     """From `table_6`, Kendall's W across data sets for each metric, under each rule for ties."""
-    rows = [
-        {
-            "metric": metric,
-            "data sets": group.dropna()["dataset"].nunique(),
-            **{
-                f"w_{rule}": kendalls_w(group.pivot(index="policy", columns="dataset", values=rule))
-                for rule in ("rank", "overlap_rank")
-            },
-        }
-        for metric, group in ranks.groupby("metric", sort=False)
-    ]
-    return derived(pd.DataFrame(rows), ranks)
+    rows = []
+    for metric, group in ranks.groupby("metric", sort=False):
+        wide = group.pivot(index="policy", columns="dataset", values=["rank", "overlap_rank"])
+        ws = {f"w_{rule}": kendalls_w(wide[rule]) for rule in ("rank", "overlap_rank")}
+        rows.append({"metric": metric, "data sets": group.dropna()["dataset"].nunique(), **ws})
+    return sl.derived(pd.DataFrame(rows), ranks)
 
 
 def keeps_order(means: pd.DataFrame) -> pd.Series:
@@ -173,6 +158,6 @@ def keeps_order(means: pd.DataFrame) -> pd.Series:
 
     def holds(rows: pd.DataFrame) -> bool:
         steps = rows.set_index("policy").loc[["static", "cap", "ema", "uncapped"], list(RANKED)]
-        return bool((steps.diff().iloc[1:] * [-1, 1] > _ROUNDING_ERROR).all(axis=None))
+        return bool((steps.diff().iloc[1:] * [-1, 1] > ROUNDING_ERROR).all(axis=None))
 
     return pd.Series({name: holds(rows) for name, rows in means.groupby("dataset", sort=False)})

@@ -11,31 +11,24 @@ The plan was fixed before any measure was compared with any rating or prompt:
 Anything else in the chapter is description, and is marked as such.
 """
 
-from functools import cache
 from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from statsmodels.stats.multitest import multipletests
 
-from stylelib import embeddings
-from stylelib.analyses.sensitivity.ranks import rank_correlation
-from stylelib.analyses.sensitivity.validity import exchanges
-from stylelib.datasets import duo_ratings, fingerprint, load
-from stylelib.dialogue import FEATURES
-from stylelib.errors import import_extra
-from stylelib.records import derived, experiment, recorded
-from stylelib.replays import observe
-from stylelib.stage import prepare
-from stylelib.vectorizers import lsm
+import stylelib as sl
+from stylelib.analyses.records import experiment, recorded
+from stylelib.datasets import duo_ratings, fingerprint
 
 LEVEL = 0.05
 RATINGS = ("stylistic_similarity", "consistency", "preference")
 TRACKS, OPPOSITE, NOT_SHOWN = "tracks it", "runs the other way", "not shown"
 USER_AND_OTHERS, TWO_OTHERS = "user and third parties", "two third parties"
 PROMPT_AND_USER, PROMPT_AND_OTHERS = "prompt and user", "prompt and third parties"
-_ENDS = ("", "_low", "_high")
-_ALIGNED = {"aligned": 1.0, "not_aligned": 0.0}
+ENDS = ("", "_low", "_high")
+ALIGNED = {"aligned": 1.0, "not_aligned": 0.0}
 
 
 class Planned(NamedTuple):
@@ -47,9 +40,9 @@ class Planned(NamedTuple):
     sign: int
 
 
-_LIKENESS = {"synchrony": 1, "gap": -1, "lsm": 1, "embedding": 1}
-_RATED = (
-    *((measure, "stylistic_similarity", sign) for measure, sign in _LIKENESS.items()),
+LIKENESS = {"synchrony": 1, "gap": -1, "lsm": 1, "embedding": 1}
+RATED = (
+    *((measure, "stylistic_similarity", sign) for measure, sign in LIKENESS.items()),
     ("stability", "consistency", 1),
     ("synchrony", "preference", 1),
     ("stability", "preference", 1),
@@ -58,24 +51,19 @@ PLAN = (
     *(
         Planned(measure, outcome, judge, sign)
         for judge in ("user", "third parties")
-        for measure, outcome, sign in _RATED
+        for measure, outcome, sign in RATED
     ),
     # `aligned` is 1 for a bot told to match its user, and 0 for one told not to.
-    *(Planned(measure, "aligned", "prompt", sign) for measure, sign in _LIKENESS.items()),
+    *(Planned(measure, "aligned", "prompt", sign) for measure, sign in LIKENESS.items()),
 )
 
 
 @experiment(inputs=lambda: {"duo": fingerprint("duo")})
-def chat_embeddings(model: str = embeddings.MINILM) -> pd.DataFrame:
+def chat_embeddings(model: str = sl.vectorizers.MINILM) -> pd.DataFrame:
     """For each of DUO's chats, the mean embedding similarity of a user's turn and its reply."""
-    stage = prepare(load("duo", keep_text=True))
-    means = stage.session_means(embeddings.similarity(*exchanges(stage), model))
+    stage = sl.prepare(sl.load("duo", keep_text=True))
+    means = stage.session_means(sl.vectorizers.similarity(*stage.exchanges(), model))
     return stage.sessions[["session"]].assign(embedding=means, embedding_model=model)
-
-
-@cache
-def _live_embeddings(model: str) -> pd.DataFrame:
-    return chat_embeddings(model, live=True)
 
 
 def chats(model: str = "", protocol: str = "robust") -> pd.DataFrame:
@@ -84,21 +72,18 @@ def chats(model: str = "", protocol: str = "robust") -> pd.DataFrame:
     It holds DUO's ratings, so it must never be stored. With no `model`, the embeddings are those
     of the recorded run.
     """
-    stage = prepare(load("duo", keep_text=True), protocol)
-    ratings = duo_ratings().set_index("session")
-    own = ratings["rater"] == "user"
-    judged = {
-        "user": ratings.loc[own, list(RATINGS)],
-        "third parties": ratings.loc[~own, list(RATINGS)].groupby("session").mean(),
-    }
-    table = observe(stage).sessions.assign(lsm=stage.session_means(lsm(*exchanges(stage))))
-    for feature, gaps in zip(FEATURES, np.abs(stage.replies - stage.users).T, strict=True):
+    stage = sl.prepare(sl.load("duo", keep_text=True), protocol)
+    table = sl.observe(stage).sessions
+    table["lsm"] = stage.session_means(sl.vectorizers.lsm(*stage.exchanges()))
+    for feature, gaps in zip(sl.FEATURES, np.abs(stage.replies - stage.users).T, strict=True):
         table[feature] = stage.session_means(gaps)
-    table["prompt: aligned"] = table["prompt"].map(_ALIGNED)
-    for judge, outcomes in judged.items():
-        table = table.join(outcomes.add_prefix(f"{judge}: "), on="session")
-    embedded = _live_embeddings(model) if model else chat_embeddings()
-    table = table.merge(embedded, on="session", validate="one_to_one")
+    table["prompt: aligned"] = table["prompt"].map(ALIGNED)
+    ratings = duo_ratings()
+    judges = np.where(ratings["rater"] == "user", "user", "third parties")
+    for judge, own in ratings.groupby(judges):
+        means = own.groupby("session")[list(RATINGS)].mean()
+        table = table.join(means.add_prefix(f"{judge}: "), on="session")
+    table = table.merge(chat_embeddings(model, live=True) if model else chat_embeddings())
     if not model:
         table.attrs["recorded"] = "The embeddings are from a recorded run of a model."
     return table
@@ -108,26 +93,19 @@ def correlate(
     table: pd.DataFrame, x: str, y: str, resamples: int, seed: int, within: str = "part"
 ) -> dict[str, Any]:
     """The plan's statistic for two columns of a table of chats."""
-    return rank_correlation(
-        table[x],
-        table[y],
-        clusters=table["participant"],
-        strata=table[within],
-        resamples=resamples,
-        seed=seed,
-    )._asdict()
+    options = {"clusters": table["participant"], "strata": table[within], "resamples": resamples}
+    return sl.stats.rank_correlation(table[x], table[y], seed=seed, **options)._asdict()
 
 
 def run_plan(table: pd.DataFrame, resamples: int, seed: int) -> pd.DataFrame:
     """A row for each test in `PLAN`, with Holm's p and a verdict."""
-    multiple = import_extra("statsmodels.stats.multitest", "book")
     tests = pd.DataFrame(
         test._asdict()
         | correlate(table, test.measure, f"{test.judge}: {test.outcome}", resamples, seed)
         for test in PLAN
     )
     # A test that could not be run still counts as one of the family.
-    tests["holm_p"] = multiple.multipletests(tests["p"].fillna(1), method="holm")[1]
+    tests["holm_p"] = multipletests(tests["p"].fillna(1), method="holm")[1]
     as_expected = np.where(tests["rho"] * tests["sign"] > 0, TRACKS, OPPOSITE)
     return tests.assign(verdict=np.where(tests["holm_p"] < LEVEL, as_expected, NOT_SHOWN))
 
@@ -144,10 +122,10 @@ def planned_tests(
         correlate(table, measure, f"{judge}: {outcome}", resamples, seed, "user and part")
         for measure, outcome, judge, _ in PLAN
     )
-    for end in _ENDS:
+    for end in ENDS:
         tests[f"rho_within{end}"] = within[f"rho{end}"]
     facts = {"users": table["participant"].nunique(), "model": table["embedding_model"].iloc[0]}
-    return derived(tests.assign(**facts), table)
+    return sl.derived(tests.assign(**facts), table)
 
 
 @recorded
@@ -157,13 +135,13 @@ def agreement(resamples: int = 2000, seed: int = 0) -> pd.DataFrame:
     `ceiling` is the most that any measure could correlate with the mean of three third parties, if
     their errors are independent: the root of that mean's Spearman–Brown reliability.
     """
-    known = load("duo").sessions[["session", "participant", "part", "prompt"]]
+    known = sl.load("duo").sessions[["session", "participant", "part", "prompt"]]
     rows, ratings = [], duo_ratings()
     for rating in RATINGS:
         scores = ratings.pivot(index="session", columns="rater", values=rating)
         others = list(scores.columns.drop("user"))
         table = known.join(scores.assign(mean=scores[others].mean(axis=1)), on="session")
-        table["aligned"] = table["prompt"].map(_ALIGNED)
+        table["aligned"] = table["prompt"].map(ALIGNED)
         # A rater's number is only a place in a list, so every pair counts in both orders.
         pairs = pd.concat(table.assign(a=table[a], b=table[b]) for a, b in permutations(others, 2))
         found = {
@@ -173,13 +151,14 @@ def agreement(resamples: int = 2000, seed: int = 0) -> pd.DataFrame:
             PROMPT_AND_OTHERS: correlate(table, "aligned", "mean", resamples, seed),
         }
         two = found[TWO_OTHERS]
-        two |= {f"ceiling{end}": ceiling(two[f"rho{end}"], len(others)) for end in _ENDS}
+        two |= {f"ceiling{end}": ceiling(two[f"rho{end}"], len(others)) for end in ENDS}
         two["rows"] = int(table["mean"].count())
         rows += [{"outcome": rating, "between": name, **row} for name, row in found.items()]
     return pd.DataFrame(rows)
 
 
 def ceiling(between_two: float, raters: int) -> float:
+    """The most that anything can correlate with the mean of raters who agree so well in pairs."""
     alike = max(between_two, 0.0)
     return float(np.sqrt(raters * alike / (1 + (raters - 1) * alike)))
 
@@ -193,5 +172,5 @@ def feature_gaps(protocol: str = "robust", resamples: int = 2000, seed: int = 0)
         {"feature": feature, "judge": judge}
         | correlate(table, feature, f"{judge}: {outcome}", resamples, seed)
         for judge, outcome in outcomes
-        for feature in FEATURES
+        for feature in sl.FEATURES
     )

@@ -3,16 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from stylelib.datasets import load
-from stylelib.protocol import Protocol
-from stylelib.records import recorded
-from stylelib.stage import prepare
+import stylelib as sl
+from stylelib.analyses.records import recorded
 
 
 @recorded
 def study_counts() -> pd.DataFrame:
     """One row: the study's sessions, user turns, static bot turns, and features that vary."""
-    study = load("study")
+    study = sl.load("study")
     counts = {
         "sessions": len(study),
         "turns": int(study.is_user.sum()),
@@ -24,5 +22,5 @@ def study_counts() -> pd.DataFrame:
 
 def long_sessions(corpus: str, min_turns: int) -> pd.DataFrame:
     """One row: how many of a corpus's sessions have `min_turns` user turns that got a reply."""
-    protocol = Protocol.named("published").replace(min_words=0, min_turns=min_turns)
-    return pd.DataFrame({"sessions": [len(prepare(load(corpus), protocol))]})
+    protocol = sl.Protocol.named("published").replace(min_words=0, min_turns=min_turns)
+    return pd.DataFrame({"sessions": [len(sl.prepare(sl.load(corpus), protocol))]})

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from stylelib.charts.theme import GREY, HEIGHT, Chart, alt
-from stylelib.geometry import Array
+from stylelib.core.geometry import Array
 
 Span = tuple[float, float]
 

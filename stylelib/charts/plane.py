@@ -6,23 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from stylelib.charts import theme
 from stylelib.charts.labels import Span, along, direct_labels
-from stylelib.charts.theme import (
-    GREY,
-    INK,
-    Chart,
-    alt,
-    axis,
-    colour_scale,
-    finish,
-    label,
-    span,
-    title,
-    tooltips,
-    with_ends,
-)
-from stylelib.geometry import Array
+from stylelib.charts.theme import GREY, INK, Chart, alt, field, finish, span, title, tooltips
+from stylelib.core.geometry import Array
+from stylelib.core.names import label, with_ends
 
+_DOT: dict[str, Any] = {"shape": "circle", "size": 80}
+_DIAMOND = {"shape": "diamond", "size": 150, "stroke": INK, "strokeWidth": 1}
 _SYMBOLS = {"kappa": "κ", "alpha": "α", "epsilon": "ε", "radius": "ρ"}
 
 
@@ -56,10 +47,10 @@ def frontier(
     """
     given = [table for table in (points, curves, published, observed) if table is not None]
     x_span, y_span = x_span or span(given, x), y_span or span(given, y)
-    colours = colour_scale(key for table in given for key in table["policy"])
+    colours = theme.colour_scale(key for table in given for key in table["policy"])
     axes = {
-        "x": axis(alt.X, x, title(x), x_span),
-        "y": axis(alt.Y, y, title(y), y_span),
+        "x": theme.axis(alt.X, x, title(x), x_span),
+        "y": theme.axis(alt.Y, y, title(y), y_span),
         "color": alt.Color("name:N", scale=colours, legend=None),
     }
 
@@ -85,19 +76,12 @@ def frontier(
     if published is not None:
         rings = base(published, "the paper's")
         layers.append(rings.mark_point(size=260, strokeWidth=1.2, opacity=1, clip=True))
-    for table, kind, shape in ((points, "target", "circle"), (observed, "real replies", "diamond")):
+    for table, kind, look in ((points, "target", _DOT), (observed, "real replies", _DIAMOND)):
         if table is not None and len(table):
             dots = base(table, kind)
             layers += _whiskers(dots, table, x, y)
             marks.append(_along_whiskers(table, x, y))
-            outline = (
-                {"stroke": INK, "strokeWidth": 1, "size": 150}
-                if shape == "diamond"
-                else {"size": 80}
-            )
-            layers.append(
-                dots.mark_point(shape=shape, filled=True, opacity=1, clip=True, **outline)
-            )
+            layers.append(dots.mark_point(filled=True, opacity=1, clip=True, **look))
             texts = table["label"] if "label" in table else table["policy"].map(label)
             named += zip(texts, table[[x, y]].to_numpy(float), strict=True)
 
@@ -108,8 +92,8 @@ def frontier(
 
 def _whiskers(dots: Chart, table: pd.DataFrame, x: str, y: str) -> list[Chart]:
     rule = dots.mark_rule(strokeWidth=1.5, clip=True, aria=False)
-    across = rule.encode(x=alt.X(f"{x}_low:Q", title=title(x)), x2=f"{x}_high:Q")
-    up = rule.encode(y=alt.Y(f"{y}_low:Q", title=title(y)), y2=f"{y}_high:Q")
+    across = rule.encode(x=alt.X(field(f"{x}_low"), title=title(x)), x2=field(f"{x}_high"))
+    up = rule.encode(y=alt.Y(field(f"{y}_low"), title=title(y)), y2=field(f"{y}_high"))
     return [layer for layer, name in ((across, x), (up, y)) if f"{name}_low" in table]
 
 

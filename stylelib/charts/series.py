@@ -5,20 +5,8 @@ import pandas as pd
 
 from stylelib.charts import theme
 from stylelib.charts.labels import along, direct_labels
-from stylelib.charts.theme import (
-    COLOURS,
-    GREY,
-    HEIGHT,
-    Chart,
-    alt,
-    colour_scale,
-    finish,
-    label,
-    span,
-    title,
-    tooltips,
-    with_ends,
-)
+from stylelib.charts.theme import GREY, HEIGHT, Chart, alt, field, finish, span, title, tooltips
+from stylelib.core.names import label, with_ends
 
 # The diamond comes last, as on the plane it means real replies.
 _SHAPES = ["circle", "square", "triangle-up", "cross", "triangle-down", "diamond"]
@@ -48,28 +36,32 @@ def intervals(
     )
     base = alt.Chart(rows).encode(
         x=theme.axis(alt.X, value, axis, ends),
-        y=alt.Y(f"{by}:N", title=None, sort=list(rows[by].unique()), axis=names),
+        y=alt.Y(field(by, "N"), title=None, sort=list(rows[by].unique()), axis=names),
         tooltip=tooltips(rows, [by, group or by, *with_ends(value)]),
     )
     dots = {}
     if group:
         legend = alt.Legend(title=None, orient="top", columns=2, labelLimit=150)
-        scale = colour_scale(table[group])
+        scale = theme.colour_scale(table[group])
         base = base.encode(
-            color=alt.Color(f"{group}:N", scale=scale, legend=legend),
-            yOffset=alt.YOffset(f"{group}:N", sort=scale.domain),
+            color=alt.Color(field(group, "N"), scale=scale, legend=legend),
+            yOffset=alt.YOffset(field(group, "N"), sort=scale.domain),
         )
         shapes = alt.Scale(domain=scale.domain, range=_SHAPES)
-        dots = {"shape": alt.Shape(f"{group}:N", scale=shapes, legend=legend)}
+        dots = {"shape": alt.Shape(field(group, "N"), scale=shapes, legend=legend)}
     elif by == "policy":
-        base = base.encode(color=alt.Color(f"{by}:N", scale=colour_scale(table[by]), legend=None))
+        base = base.encode(
+            color=alt.Color(field(by, "N"), scale=theme.colour_scale(table[by]), legend=None)
+        )
     else:
-        base = base.encode(color=alt.value(COLOURS["cap"]))
+        base = base.encode(color=alt.value(theme.COLOURS["cap"]))
 
     layers = [] if rule is None else [_rule(x=rule)]
     if f"{value}_low" in table:
-        low = alt.X(f"{value}_low:Q", title=axis)
-        layers.append(base.mark_rule(strokeWidth=2, aria=False).encode(x=low, x2=f"{value}_high:Q"))
+        low = alt.X(field(f"{value}_low"), title=axis)
+        layers.append(
+            base.mark_rule(strokeWidth=2, aria=False).encode(x=low, x2=field(f"{value}_high"))
+        )
     layers.append(base.mark_point(filled=True, size=70, opacity=1).encode(**dots))
     row_height = 12 + 12 * (table[group].nunique() if group else 1)
     return finish(
@@ -91,6 +83,8 @@ def lines(
     height: int = HEIGHT,
 ) -> Chart:
     """A labelled line of `y` against `x` for each of `by`, in a band if `y` has an interval."""
+    if by not in table and by == "policy":
+        table = table.assign(policy=label(y))
     rows = table.assign(**{by: table[by].map(label)}).round(dict.fromkeys(with_ends(y), 4))
     # Labels are placed on the axis as it is drawn, so a log axis is drawn from the logarithms.
     rows["across"] = np.log10(rows[x].astype(float)) if log_x else rows[x]
@@ -106,13 +100,13 @@ def lines(
     base = alt.Chart(rows).encode(
         x=theme.axis(alt.X, "across", x_title or title(x), x_span, **ticks),
         y=theme.axis(alt.Y, y, y_title, y_span),
-        color=alt.Color(f"{by}:N", scale=colour_scale(table[by]), legend=None),
+        color=alt.Color(field(by, "N"), scale=theme.colour_scale(table[by]), legend=None),
         tooltip=tooltips(rows, [by, x, *with_ends(y)]),
     )
     layers = [] if rule is None else [_rule(y=rule)]
     if f"{y}_low" in table:
-        low = alt.Y(f"{y}_low:Q", title=y_title)
-        layers.append(base.mark_area(opacity=0.15, aria=False).encode(y=low, y2=f"{y}_high:Q"))
+        low = alt.Y(field(f"{y}_low"), title=y_title)
+        layers.append(base.mark_area(opacity=0.15, aria=False).encode(y=low, y2=field(f"{y}_high")))
     layers += [base.mark_line(strokeWidth=2), base.mark_circle(size=24, opacity=1)]
 
     drawn = rows.dropna(subset=[y]).sort_values("across", kind="stable")

@@ -1,20 +1,24 @@
 """What all charts share: a size, a colour for each policy, and titles for the metrics."""
 
-from collections.abc import Iterable
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
 from itertools import cycle
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from stylelib.errors import import_extra
-from stylelib.names import label as label
-from stylelib.names import with_ends as with_ends
+from stylelib.core import labels
+from stylelib.core.errors import import_extra, require_choice
+from stylelib.core.names import label as label
+from stylelib.core.names import with_ends as with_ends
 
 # Altair's own annotations describe every Vega-Lite option; charts are simpler to build untyped.
 alt: Any = import_extra("altair", "book")
 Chart = Any
 
+VEGA_LITE = "application/vnd.vegalite.v5+json"
 WIDTH, HEIGHT = 560, 340
 # The page's text colour, so that it suits a light page and a dark one.
 INK = "currentColor"
@@ -62,7 +66,7 @@ def axis(channel: Any, column: str, text: str, ends: tuple[float, float], **tick
     """A numeric axis with exactly these ends, and few enough ticks for a phone."""
     scale = alt.Scale(domain=ends, nice=False, zero=False)
     guide = alt.Axis(tickCount=6, labelFlush=False, **ticks)
-    return channel(f"{column}:Q", title=text, scale=scale, axis=guide)
+    return channel(field(column), title=text, scale=scale, axis=guide)
 
 
 def colour_scale(keys: Iterable[object]) -> Any:
@@ -76,16 +80,17 @@ def colour_scale(keys: Iterable[object]) -> Any:
 
 def tooltips(table: pd.DataFrame, columns: Iterable[str]) -> list[Any]:
     return [
-        alt.Tooltip(f"{name}:Q", title=label(name), format=".3~f")
+        alt.Tooltip(field(name), title=label(name), format=".3~f")
         if pd.api.types.is_float_dtype(table[name])
-        else alt.Tooltip(f"{name}:N", title=label(name))
+        else alt.Tooltip(field(name, "N"), title=label(name))
         for name in dict.fromkeys(columns)
         if name in table
     ]
 
 
-def span(tables: Iterable[pd.DataFrame], column: str, margin: float = 0.06) -> tuple[float, float]:
+def span(tables: Sequence[pd.DataFrame], column: str, margin: float = 0.06) -> tuple[float, float]:
     """An axis's ends, a little beyond the column's values and intervals."""
+    require_choice("column", column, map(str, tables[0]))
     parts = [t[name].to_numpy(float) for t in tables for name in with_ends(column) if name in t]
     values = np.concatenate(parts)
     values = values[np.isfinite(values)]
@@ -94,14 +99,31 @@ def span(tables: Iterable[pd.DataFrame], column: str, margin: float = 0.06) -> t
     return float(low - room), float(high + room)
 
 
+def field(column: str, kind: str = "Q") -> str:
+    """A column in Altair's shorthand, in which dots, colons, quotes and brackets have meanings."""
+    return re.sub(r"[.:'\"\[\]]", r"\\\g<0>", column) + f":{kind}"
+
+
+def draw_offline() -> None:
+    """Replace Altair's default renderer, which fetches scripts. A user's own choice stays."""
+
+    def bundle(spec: dict[str, Any], **_: Any) -> dict[str, Any]:
+        # The picture is for viewers that cannot draw Vega-Lite themselves.
+        picture = import_extra("vl_convert", "book").vegalite_to_svg(spec)
+        return {VEGA_LITE: spec, "image/svg+xml": picture}
+
+    if alt.renderers.active == "default":
+        alt.renderers.register("stylelib", bundle)
+        alt.renderers.enable("stylelib")
+
+
 def finish(
     chart: Chart, *tables: pd.DataFrame | None, heading: str = "", height: int = HEIGHT
 ) -> Chart:
     """Size a chart, and pass on the label of any recorded table that it was drawn from."""
-    labels = dict.fromkeys(
-        t.attrs["recorded"] for t in tables if t is not None and "recorded" in t.attrs
-    )
+    draw_offline()
     chart = chart.properties(width=WIDTH, height=height)
-    if heading:
-        chart = chart.properties(title=heading)
-    return chart.properties(usermeta={"recorded": " ".join(labels)}) if labels else chart
+    if recorded := labels.label_of(*tables):
+        top = alt.Title(heading or " ", subtitle=textwrap.wrap(recorded, 90))
+        return chart.properties(title=top, usermeta={labels.KEY: recorded})
+    return chart.properties(title=heading) if heading else chart

@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from stylelib import __version__
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 
 COMMANDS = {
     "book": "execute the chapters and build the site",
     "run": "execute one chapter, to a notebook or a page",
+    "gather": "stack a table from executed chapters, with their parameters",
     "replay": "replay a data set or a log under some policies",
     "frontier": "sweep every policy's parameters",
     "vectorize": "print the eight style features of each line of text",
@@ -60,7 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             status: int | None = import_module(f"stylelib.cli.{args.command}").run(args)
             sys.stdout.flush()
     except StylelibError as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(f"error: {error}", *getattr(error, "__notes__", ()), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -9,19 +9,11 @@ from stylelib.cli.run import add_settings, report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--out",
-        type=Path,
-        default=Path("_build", "html"),
-        metavar="DIR",
-        help="where to put the site: a new folder, or an earlier site (default: _build/html)",
-    )
+    where = "where to put the site: a new folder, or an earlier site (default: _build/html)"
+    parser.add_argument("--out", type=Path, default="_build/html", metavar="DIR", help=where)
     add_settings(parser, "in every chapter that has it")
-    parser.add_argument(
-        "--strict",
-        action="store_true",
-        help="fail rather than show a recorded stand-in for data that can be downloaded",
-    )
+    strict = "fail rather than show a recorded stand-in for data that can be downloaded"
+    parser.add_argument("--strict", action="store_true", help=strict)
 
 
 def _progress(name: str, executed: Any) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import stylelib as sl
 from stylelib.cli.model_options import add_model_options, adjusted, model_from
 
 if TYPE_CHECKING:
@@ -60,8 +61,6 @@ def _messages() -> Iterator[str]:
 
 
 def _styles(chat: "Chat") -> str:
-    from stylelib.geometry import cosine
-
     rows = {"you": chat.user, "target": chat.target, "reply": chat.realised}
     lines = [" " * 11 + "".join(f"{heading:>9}" for heading in _HEADINGS)]
     for name, style in rows.items():
@@ -69,8 +68,8 @@ def _styles(chat: "Chat") -> str:
             lines.append(f"  {name:<9}" + "".join(f"{value:>+9.2f}" for value in style))
     if chat.realised is not None and chat.user is not None:
         lines.append(
-            f"  synchrony {cosine(chat.realised, chat.user):+.2f}, "
-            f"tracking {cosine(chat.realised, chat.target):+.2f}"
+            f"  synchrony {sl.metrics.cosine(chat.realised, chat.user):+.2f}, "
+            f"tracking {sl.metrics.cosine(chat.realised, chat.target):+.2f}"
         )
     return "\n".join([*lines, f"  delta: {' '.join(chat.delta.splitlines())}", ""])
 

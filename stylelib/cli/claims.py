@@ -25,7 +25,7 @@ def _print_for_reading(table: "pd.DataFrame") -> None:
     for topic, rows in table.groupby("topic", sort=False):
         print(f"\n{topic}")
         for row in rows.itertuples():
-            verdict = row.verdict + "*" * row.recorded
+            verdict = f"{row.verdict}*" if row.recorded else row.verdict
             print(_ROW.format(verdict, row.source, row.claim, *shown(row), row.basis))
             for line in textwrap.wrap(row.note, _WIDTH - _INDENT - 2):
                 print(" " * (_INDENT + 2) + line)

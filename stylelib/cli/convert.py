@@ -5,8 +5,9 @@ import io
 import json
 import sys
 
+import stylelib as sl
 from stylelib.cli.log_options import add_log_options, log_options
-from stylelib.errors import warn
+from stylelib.core.errors import warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,9 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from stylelib.logs import read_logs
-
-    log = read_logs(args.log, **log_options(args))
+    log = sl.read_logs(args.log, **log_options(args))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # JSON is UTF-8, whatever the console speaks.
     for chat in log:

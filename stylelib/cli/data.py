@@ -6,23 +6,17 @@ import sys
 import pandas as pd
 
 from stylelib.cli.output import add_format, emit
+from stylelib.core.errors import DataUnavailableError, require_choice
 from stylelib.datasets import CORPORA, fingerprint, locate
 from stylelib.datasets.locating import cached_folder, find
 from stylelib.datasets.registry import REGISTRY
-from stylelib.errors import DataUnavailableError, require_choice
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "names",
-        nargs="*",
-        metavar="NAME",
-        help="data sets to check, and to download if they are missing (default: only list them)",
-    )
-    parser.add_argument("--all", action="store_true", help="check or download every data set")
-    parser.add_argument(
-        "--whole", action="store_true", help="also the sessions that a partial corpus leaves out"
-    )
+    add, names = parser.add_argument, "data sets to check, and to download if they are missing"
+    add("names", nargs="*", metavar="NAME", help=f"{names} (default: only list them)")
+    add("--all", action="store_true", help="check or download every data set")
+    add("--whole", action="store_true", help="also the sessions that a partial corpus leaves out")
     add_format(parser)
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 
+import stylelib as sl
 from stylelib.cli.output import add_format, emit
 from stylelib.cli.sources import add_protocol, add_source, load_source
 
@@ -13,6 +14,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from stylelib.frontier import sweep
-
-    emit(sweep(load_source(args), protocol=args.protocol), args.format)
+    emit(sl.sweep(load_source(args), protocol=args.protocol), args.format)

@@ -4,9 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
+from stylelib.core.storage import book_sources, trying
 from stylelib.publishing.sources import PARTS, copy_book
-from stylelib.storage import book_sources
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,9 +19,7 @@ def run(args: argparse.Namespace) -> None:
         raise StylelibError(
             f"{folder} already has {', '.join(taken)}, which may hold your work. Name a new folder."
         )
-    try:
+    with trying(f"write to {folder}"):
         copy_book(book_sources(), folder)
-    except OSError as error:
-        raise StylelibError(f"Cannot write to {folder}: {error.strerror}.") from error
     print(folder)
     print("In that folder, edit notebooks/, then run `stylelib book`.", file=sys.stderr)

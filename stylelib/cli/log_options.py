@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 
 _PASSED_ON = ("user", "bot", "ignore", "dates", "encoding", "sheet", "skip_broken", "sample")
 

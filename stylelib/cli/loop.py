@@ -5,15 +5,15 @@ import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import stylelib as sl
 from stylelib.cli.log_options import add_log_options, log_options
 from stylelib.cli.model_options import add_model_options, adjusted, model_from
 from stylelib.cli.output import add_format, emit
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stylelib.controller import Controller
     from stylelib.loop import Loop
 
 _POLICIES = ("static", "uncapped", "hybrid")
@@ -44,25 +44,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_log_options(parser)
 
 
-def _controllers(args: argparse.Namespace, base: "Controller") -> dict[str, "Controller"]:
-    from stylelib.policies import parse
-
-    named = args.policy or ([base.policy] if args.controller else _POLICIES)
-    chosen = {policy.spec: policy for policy in map(parse, named)}
-    names = [policy.name for policy in chosen.values()]
-    return {
-        policy.name if names.count(policy.name) == 1 else spec: replace(base, policy=policy)
-        for spec, policy in chosen.items()
-    }
+def _controllers(args: argparse.Namespace, base: "sl.Controller") -> dict[str, "sl.Controller"]:
+    given = args.policy or ([base.policy] if args.controller else _POLICIES)
+    chosen = sl.replays.results.named_policies(dict.fromkeys(map(sl.policies.parse, given)).keys())
+    return {name: replace(base, policy=policy) for name, policy in chosen.items()}
 
 
 def _loop(args: argparse.Namespace) -> "Loop":
     from stylelib import datasets
-    from stylelib.controller import Controller
     from stylelib.datasets.loading import is_name
-    from stylelib.logs import read_logs
     from stylelib.loop import Loop, scripts
-    from stylelib.protocol import Protocol
 
     model = model_from(args)
     if args.controller and args.examples:
@@ -70,16 +61,16 @@ def _loop(args: argparse.Namespace) -> "Loop":
     if named := is_name(args.source):
         chats = datasets.conversations(args.source, **log_options(args))
     else:
-        log = read_logs(args.source, **log_options(args))
+        log = sl.read_logs(args.source, **log_options(args))
         _tell(str(log.account))
         chats = list(log)
     said = scripts(chats, sessions=args.sessions, turns=args.turns)
     if args.controller:
-        base = Controller.load(args.controller)
+        base = sl.Controller.load(args.controller)
     else:
         # The space that `stylelib replay` would use, so that targets and replies can be compared.
         source = args.source if named else log
-        base = Controller(Protocol().fit(datasets.load(source, examples=args.examples)))
+        base = sl.Controller(sl.Protocol().fit(datasets.load(source, examples=args.examples)))
     controllers = _controllers(args, adjusted(base, args))
     return Loop(said, model, controllers, history=args.history, seed=args.seed)
 
@@ -92,11 +83,9 @@ def _print(turns: "pd.DataFrame", args: argparse.Namespace) -> None:
     from stylelib.loop import summarise
 
     table = turns if args.by_turn else summarise(turns, seed=args.seed)
-    if args.format == "table":
-        # A terminal has no room for the intervals or the vectors. csv and json have them.
-        narrow = ["policy", "session", "turn", "synchrony", "tracking", "stability", "reply"]
-        table = table[narrow] if args.by_turn else table.filter(regex=r"(?<!_low)(?<!_high)$")
-    emit(table, args.format)
+    if args.by_turn and args.format == "table":  # A terminal has no room for the vectors.
+        table = table[["policy", "session", "turn", "synchrony", "tracking", "stability", "reply"]]
+    emit(table, args.format, narrow=True)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -8,16 +8,7 @@ if TYPE_CHECKING:
     from stylelib.controller import Controller
     from stylelib.llm import Model
 
-_FOR_MODEL = (
-    "base_url",
-    "max_tokens",
-    "max_prompt_tokens",
-    "temperature",
-    "top_p",
-    "concurrency",
-    "retries",
-    "timeout",
-)
+_FOR_MODEL = "base_url max_tokens max_prompt_tokens temperature top_p concurrency retries timeout"
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
@@ -36,13 +27,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--retries", type=int, metavar="N", help="after a rate limit or a fault (default: 4)")
     add("--timeout", type=float, metavar="SECONDS", help="for each answer (default: 120)")
-    add(
-        "--history",
-        type=int,
-        default=8,
-        metavar="N",
-        help="how many earlier messages the model sees (default: 8)",
-    )
+    add("--history", type=int, default=8, metavar="N", help="past messages sent (default: 8)")
 
     add = parser.add_argument_group("the controller").add_argument
     add("--controller", metavar="FILE", help="a saved controller; the options below override it")
@@ -66,7 +51,7 @@ def _given(args: argparse.Namespace, *names: str) -> dict[str, Any]:
 def model_from(args: argparse.Namespace) -> "Model":
     from stylelib.llm import get_model
 
-    return get_model(args.model, **_given(args, *_FOR_MODEL))
+    return get_model(args.model, **_given(args, *_FOR_MODEL.split()))
 
 
 def adjusted(controller: "Controller", args: argparse.Namespace) -> "Controller":

@@ -3,26 +3,30 @@
 import argparse
 import json
 import sys
+from math import inf
 from typing import TYPE_CHECKING
 
-from stylelib.storage import as_text_cell
+from stylelib.core.storage import as_text_cell
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 def add_format(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--format",
-        choices=("table", "csv", "json"),
-        default="table",
-        help="how to print the result (default: table)",
-    )
+    formats, meaning = ("table", "csv", "json"), "how to print the result (default: table)"
+    parser.add_argument("--format", choices=formats, default="table", help=meaning)
 
 
-def emit(table: "pd.DataFrame", style: str) -> None:
+def emit(table: "pd.DataFrame", style: str, *, narrow: bool = False) -> None:
+    """`narrow` leaves intervals to csv and json, as with them a row is too wide for a terminal."""
+    if narrow and style == "table":
+        table = table.loc[:, ~table.columns.str.endswith(("_low", "_high"))]
     if style == "json":
-        rows = table.astype(object).where(table.notna(), None).to_dict("records")
+        rows = (
+            table.astype(object)
+            .where(table.notna() & ~table.isin([inf, -inf]), None)
+            .to_dict("records")
+        )
         print(json.dumps(rows, indent=1, allow_nan=False))
     elif style == "csv":
         safe = table.map(as_text_cell).rename(columns=as_text_cell)

@@ -5,8 +5,8 @@ import pkgutil
 import sys
 from importlib import import_module
 
-from stylelib.errors import StylelibError
-from stylelib.storage import book_sources
+from stylelib.core.errors import StylelibError
+from stylelib.core.storage import book_sources
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _rerun_experiment(name: str) -> None:
-    from stylelib import analyses, records
+    from stylelib import analyses
+    from stylelib.analyses import records
 
     # An experiment registers itself when its module is imported.
     for module in pkgutil.walk_packages(analyses.__path__, "stylelib.analyses."):
@@ -32,7 +33,7 @@ def _rerun_experiment(name: str) -> None:
 
 
 def _write_stand_ins(names: list[str]) -> None:
-    from stylelib import records
+    from stylelib.analyses import records
     from stylelib.publishing import sources
     from stylelib.publishing.chapters import Chapter, execute_all
     from stylelib.publishing.outputs import served

@@ -2,6 +2,7 @@
 
 import argparse
 
+import stylelib as sl
 from stylelib.cli.output import add_format, emit
 from stylelib.cli.sources import add_protocol, add_source, load_source
 
@@ -19,12 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from stylelib.policies import parse
-    from stylelib.replays import replay
-
-    policies = [parse(spec) for spec in args.policy] if args.policy else None
-    summary = replay(load_source(args), policies, protocol=args.protocol).summary(seed=args.seed)
-    if args.format == "table":
-        # With the intervals a row is too wide for a terminal. csv and json have them.
-        summary = summary.loc[:, ~summary.columns.str.endswith(("_low", "_high"))]
-    emit(summary, args.format)
+    policies = [sl.policies.parse(spec) for spec in args.policy] if args.policy else None
+    summary = sl.replay(load_source(args), policies, protocol=args.protocol).summary(seed=args.seed)
+    emit(summary, args.format, narrow=True)

@@ -5,10 +5,11 @@ import os
 import sys
 from pathlib import Path
 
+import stylelib as sl
 from stylelib.cli.log_options import log_options
 from stylelib.cli.sources import add_source
-from stylelib.errors import StylelibError, import_extra
-from stylelib.storage import write_atomic
+from stylelib.core.errors import StylelibError, import_extra
+from stylelib.core.storage import write_atomic
 
 _LIMITS = {
     "min_stability": "the least stability to accept (default, if no limit is given: 0.95)",
@@ -18,18 +19,13 @@ _LIMITS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--out", default="report.html", metavar="FILE", help="the page (default: report.html)"
-    )
-    parser.add_argument(
-        "--controller", metavar="FILE", help="also write the persona and the policy, as JSON"
-    )
+    add = parser.add_argument
+    add("--out", default="report.html", metavar="FILE", help="the page (default: report.html)")
+    add("--controller", metavar="FILE", help="also write the persona and the policy, as JSON")
     for name, meaning in _LIMITS.items():
-        parser.add_argument(_flag(name), type=float, metavar="X", help=meaning)
-    parser.add_argument("--by", metavar="COLUMN", help="compare groups of sessions, as by model")
-    parser.add_argument(
-        "--quotes", action="store_true", help="let the page hold message text and original keys"
-    )
+        add(_flag(name), type=float, metavar="X", help=meaning)
+    add("--by", metavar="COLUMN", help="compare groups of sessions, as by model")
+    add("--quotes", action="store_true", help="let the page hold message text and original keys")
     add_source(parser, "LOG")
 
 
@@ -39,15 +35,14 @@ def run(args: argparse.Namespace) -> None:
     _require_writable(args)
 
     from stylelib.datasets.loading import is_name
-    from stylelib.logs import read_logs
     from stylelib.report.document import render
-    from stylelib.report.findings import checked_limits, examine
+    from stylelib.report.findings import examine
 
     limits = {name: getattr(args, name) for name in _LIMITS}
-    checked_limits(**limits)
+    sl.replays.sweeps.given_limits(*limits.values())  # To fail before the log is read
     source, options = args.source, log_options(args)
     if not is_name(source):
-        source, options = read_logs(source, **options), {}
+        source, options = sl.read_logs(source, **options), {}
         print(source.account, file=sys.stderr)
     options |= {name: getattr(args, name) for name in ("vectorizer", "examples", "jobs")}
     options |= {name: getattr(args, name) for name in ("scheduler", "by", "quotes", "seed")}

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from stylelib.errors import StylelibError, import_extra
-from stylelib.storage import write_atomic
+from stylelib.core.errors import StylelibError, import_extra
+from stylelib.core.storage import write_atomic
 
 
 def add_settings(parser: argparse.ArgumentParser, where: str) -> None:
@@ -34,18 +34,10 @@ def report(name: str, executed: Any) -> None:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "chapter",
-        metavar="CHAPTER",
-        help="a chapter's name, such as frontier, or a notebook's path",
-    )
+    add, kinds = parser.add_argument, "an .ipynb notebook, or a self-contained .html page"
+    add("chapter", metavar="CHAPTER", help="a chapter, such as frontier, or a notebook's path")
     add_settings(parser, "of the chapter")
-    parser.add_argument(
-        "--out",
-        type=Path,
-        metavar="FILE",
-        help="an .ipynb notebook, or a self-contained .html page (default: _build/CHAPTER.ipynb)",
-    )
+    add("--out", type=Path, metavar="FILE", help=f"{kinds} (default: _build/CHAPTER.ipynb)")
 
 
 def run(args: argparse.Namespace) -> None:

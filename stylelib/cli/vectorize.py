@@ -4,39 +4,28 @@ import argparse
 import sys
 from collections.abc import Iterator
 
+import stylelib as sl
 from stylelib.cli.output import add_format, emit
-from stylelib.errors import warn
+from stylelib.core.errors import warn
 
 _SHOWN = 24
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file",
-        nargs="?",
-        default="-",
-        metavar="FILE",
-        help="a text a line (default: standard input)",
-    )
-    parser.add_argument(
-        "--vectorizer",
-        default="default",
-        metavar="V",
-        help="default, light, paper or paper:CLASSIFIER (default: default)",
-    )
-    parser.add_argument("--encoding", help="the file's, if it is not UTF-8, UTF-16 or cp1252")
-    parser.add_argument("--jobs", type=int, metavar="N", help="processes (default: every core)")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="vectorize on this Dask cluster")
-    parser.add_argument("--no-cache", action="store_true", help="neither reuse nor keep vectors")
+    add, kinds = parser.add_argument, "default, light, paper or paper:CLASSIFIER"
+    add("file", nargs="?", default="-", metavar="FILE", help="a text a line (default: stdin)")
+    add("--vectorizer", default="default", metavar="V", help=f"{kinds} (default: default)")
+    add("--encoding", help="the file's, if it is not UTF-8, UTF-16 or cp1252")
+    add("--jobs", type=int, metavar="N", help="processes (default: every core)")
+    add("--scheduler", metavar="ADDRESS", help="vectorize on this Dask cluster")
+    add("--no-cache", action="store_true", help="neither reuse nor keep vectors")
     add_format(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     import pandas as pd
 
-    from stylelib.dialogue import FEATURES
     from stylelib.logs.lines import text_lines
-    from stylelib.vectorizers import vectorize
 
     if args.file == "-" and sys.stdin.isatty():
         print("Type a text a line, and end with Ctrl-D.", file=sys.stderr)
@@ -54,8 +43,8 @@ def run(args: argparse.Namespace) -> None:
             yield line
 
     workers = {"jobs": args.jobs, "scheduler": args.scheduler}
-    vectors = vectorize(texts(), args.vectorizer, cache=not args.no_cache, **workers)
-    table = pd.DataFrame(vectors, columns=FEATURES)
+    vectors = sl.vectorizers.vectorize(texts(), args.vectorizer, cache=not args.no_cache, **workers)
+    table = pd.DataFrame(vectors, columns=sl.FEATURES)
     if args.format == "table":
         table.insert(0, "line", range(1, len(table) + 1))
         table["text"] = starts
@@ -66,4 +55,4 @@ def _start(line: str) -> str:
     """Enough of a line to know it by, with nothing that a terminal would obey."""
     shown = "".join(letter if letter.isprintable() else " " for letter in line[:_SHOWN])
     encoding = sys.stdout.encoding or "utf-8"
-    return (shown + "..." * (len(line) > _SHOWN)).encode(encoding, "replace").decode(encoding)
+    return (f"{shown}..." if line[_SHOWN:] else shown).encode(encoding, "replace").decode(encoding)

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from stylelib import storage
 from stylelib.controller.steering import PARROT, echo
-from stylelib.dialogue import VectorizerId, utterance_key
-from stylelib.errors import StylelibError, require_count
-from stylelib.geometry import Array
-from stylelib.policies import State, Turn
+from stylelib.core import storage
+from stylelib.core.dialogue import VectorizerId, utterance_key
+from stylelib.core.errors import StylelibError, require_count
+from stylelib.core.geometry import Array
+from stylelib.policies.core import State, Turn, advance
+from stylelib.policies.registry import is_registered
 from stylelib.prompts import Levels
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ class Chat:
         recent = np.concatenate([self._recent, settings.measure([message])])[-settings.window :]
         key = _digest(utterance_key(message))
         turn = Turn(recent.mean(axis=0, keepdims=True), np.array([key in self._seen]))
-        state = settings.policy.step(self._state, turn)
+        state = advance(settings.policy, self._state, turn)
         target = state.style[0]
         levels = wording.levels(target, self.levels)
         self.delta = self._word(target, levels)
@@ -83,7 +84,7 @@ class Chat:
 
     def _word(self, target: Array, levels: Levels) -> str:
         steering, wording = self.controller.steering, self.controller.prompt_map
-        if self.controller.policy.name == "static":
+        if self.controller.policy.name == "static" and is_registered(self.controller.policy):
             return wording.static
         if not steering.insist or self.realised is None or not self.turns:
             return wording.delta(levels)
@@ -104,8 +105,8 @@ class Chat:
         sources = [avoid] if isinstance(avoid, str) else list(avoid)
         fresh = [text for text in texts if all(echo(text, old) <= PARROT for old in sources)]
         texts = fresh or texts
-        farness = self.controller.steering.farness(self.controller.measure(texts), self.target)
-        return texts[int(farness.argmin())]
+        apart = self.controller.steering.distances(self.controller.measure(texts), self.target)
+        return texts[int(apart.argmin())]
 
     def record(self, reply: str) -> Array:
         """Take the reply that was sent, and give its realised style."""
@@ -154,9 +155,7 @@ class Chat:
             chat._require_same_setting(saved)
             require_count(0, turns=saved["turns"])
             chat.turns, chat.delta = saved["turns"], str(saved["delta"])
-            memory = {
-                name: _like(kept, saved["memory"][name]) for name, kept in fresh.memory.items()
-            }
+            memory = {key: _like(kept, saved["memory"][key]) for key, kept in fresh.memory.items()}
             home, style = (_like(fresh.home, saved[name]) for name in ("home", "style"))
             chat._state = State(home, style, memory)
             chat.target = _like(vector, saved["target"])

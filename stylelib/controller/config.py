@@ -5,20 +5,22 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import Any, Literal, Self
 
-from stylelib import policies, storage, vectorizers
+import numpy as np
+
+from stylelib import policies, vectorizers
 from stylelib.controller.chat import Chat
 from stylelib.controller.steering import Steering
-from stylelib.dialogue import STUDY_VECTORIZER
-from stylelib.errors import StylelibError, require_choice, require_count, warn
-from stylelib.geometry import Array
+from stylelib.core import storage
+from stylelib.core.dialogue import STUDY_VECTORIZER
+from stylelib.core.errors import StylelibError, require_choice, require_count, warn
+from stylelib.core.geometry import Array
+from stylelib.core.space import StyleSpace
 from stylelib.policies import Policy
+from stylelib.policies.registry import require_honest_name
 from stylelib.prompts import BASE_PROMPT, PromptMap
-from stylelib.space import StyleSpace
-
-if TYPE_CHECKING:
-    from stylelib.vectorizers.base import Vectorizer
+from stylelib.vectorizers.registry import NameOrTransformer, Transformer
 
 DEFAULT_SPACE = Path(__file__).with_name("default_space.json")
 # With fewer, the persona's standard error is about a third of a standard deviation or more.
@@ -53,7 +55,7 @@ class Controller:
     feedback: Literal["target", "realised"]
     window: int
     steering: Steering
-    vectorizer: "str | Vectorizer"
+    vectorizer: NameOrTransformer
 
     def __init__(
         self,
@@ -65,7 +67,7 @@ class Controller:
         feedback: Literal["target", "realised"] = "target",
         window: int = 1,
         steering: Steering | None = None,
-        vectorizer: "str | Vectorizer | None" = None,
+        vectorizer: NameOrTransformer | None = None,
     ) -> None:
         if not isinstance(space, StyleSpace):
             raise StylelibError(
@@ -88,12 +90,17 @@ class Controller:
         require_choice("feedback", feedback, ("target", "realised"))
         require_count(1, window=window)
         vectorizer = vectorizer or space.vectorizer.name
-        space.require(vectorizers.identify(vectorizer))
+        if isinstance(vectorizer, str) and vectorizer.partition(":")[0] not in vectorizers.NAMES:
+            raise StylelibError(
+                f"{vectorizer!r} is not one of stylelib's vectorizers. If it is your own, pass the "
+                "object itself as `vectorizer=`: a file holds only its name."
+            )
+        space.require(vectorizers.identify(vectorizer), vectorizers.feature_names(vectorizer))
         vars(self).update(
             space=space,
             policy=policies.parse(policy),
             base_prompt=base_prompt,
-            prompt_map=prompt_map,
+            prompt_map=prompt_map.for_features(space.features),
             feedback=feedback,
             window=int(window),
             steering=steering,
@@ -123,12 +130,12 @@ class Controller:
         return replace(draft, space=draft.space.with_persona(draft._loaded.transform(examples)))
 
     @cached_property
-    def _loaded(self) -> "Vectorizer":
+    def _loaded(self) -> Transformer:
         return vectorizers.get(self.vectorizer)
 
     def measure(self, texts: list[str]) -> Array:
         """The standardised style of each text."""
-        return self.space.standardise(self._loaded.transform(texts))
+        return self.space.standardise(np.asarray(self._loaded.transform(texts)))
 
     def start(self) -> Chat:
         """The state of a new conversation."""
@@ -137,13 +144,14 @@ class Controller:
     def resume(self, saved: Mapping[str, Any] | storage.PathLike) -> Chat:
         """A conversation as it was, from its `to_dict()` or from the file that its `save` wrote."""
         if isinstance(saved, str) and saved.lstrip().startswith("{"):
-            raise StylelibError(
-                "resume takes a dict or a path. For JSON text, use json.loads first."
-            )
+            raise StylelibError("resume takes a dict or a path. For JSON text, use json.loads.")
         document = storage.read_json(saved) if isinstance(saved, str | os.PathLike) else saved
         return Chat.restore(self, document)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, *, check: bool = True) -> dict[str, Any]:
+        """The controller as plain JSON values. `check` refuses one that would load as another."""
+        if check:
+            require_honest_name(self.policy)
         body = {
             "policy": policies.to_dict(self.policy),
             "base_prompt": self.base_prompt,
@@ -157,7 +165,7 @@ class Controller:
 
     @classmethod
     def from_dict(
-        cls, document: Mapping[str, Any], *, vectorizer: "str | Vectorizer | None" = None
+        cls, document: Mapping[str, Any], *, vectorizer: NameOrTransformer | None = None
     ) -> Self:
         with storage.opened("controller", 1, document) as saved:
             return cls(
@@ -174,11 +182,10 @@ class Controller:
     def save(self, path: storage.PathLike) -> None:
         """Write the controller as one versioned JSON file."""
         document = self.to_dict()
-        # An unregistered policy would be saved by name, and could never be loaded.
-        policies.from_dict(document["policy"])
+        policies.from_dict(document["policy"])  # An unregistered policy could never be loaded.
         storage.write_json(path, document)
 
     @classmethod
-    def load(cls, path: storage.PathLike, *, vectorizer: "str | Vectorizer | None" = None) -> Self:
+    def load(cls, path: storage.PathLike, *, vectorizer: NameOrTransformer | None = None) -> Self:
         """Read a controller that `save` or `stylelib report` wrote."""
         return cls.from_dict(storage.read_json(path), vectorizer=vectorizer)

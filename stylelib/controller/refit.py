@@ -4,7 +4,7 @@ import numpy as np
 
 from stylelib import datasets
 from stylelib.controller.config import DEFAULT_SPACE
-from stylelib.space import StyleSpace
+from stylelib.core.space import StyleSpace
 
 
 def fit_default_space() -> StyleSpace:

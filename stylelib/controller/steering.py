@@ -7,8 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from stylelib.errors import require_choice, require_count
-from stylelib.geometry import Array, cosine, norm
+from stylelib.core.errors import require_choice, require_count
+from stylelib.core.geometry import Array, cosine, norm
 from stylelib.prompts import Levels
 
 # A miss of under half a standard deviation is not worth a line of the prompt.
@@ -38,11 +38,13 @@ class Steering:
         # NumPy's integers cannot be saved as JSON.
         vars(self).update(candidates=int(self.candidates), insist=int(self.insist))
 
-    def farness(self, styles: Array, target: Array) -> Array:
+    def distances(self, styles: Array, target: Array) -> Array:
         """How far each style is from the target. At the origin, only distance can tell."""
         if self.nearest == "distance" or not target.any():
             return norm(styles - target)
         return np.nan_to_num(1 - cosine(styles, target), nan=1.0)
+
+    farness = distances  # Its released name
 
     def directions(self, miss: Array, wanted: Array, levels: Levels) -> Levels:
         """Which features to insist on, and which way.

@@ -1,6 +1,6 @@
 """The study, the public corpora and your own logs, in the one shape that replay reads."""
 
-from stylelib.datasets.corpora import duo_ratings
+from stylelib.datasets.corpora import duo_ratings, formality_ratings
 from stylelib.datasets.loading import conversations, load
 from stylelib.datasets.locating import locate
 from stylelib.datasets.named import fingerprint
@@ -13,6 +13,7 @@ __all__ = [
     "conversations",
     "duo_ratings",
     "fingerprint",
+    "formality_ratings",
     "load",
     "locate",
     "study_model_runs",

@@ -2,17 +2,15 @@
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from stylelib import vectorizers
-from stylelib.dialogue import Conversation, Dialogues, utterance_key
-from stylelib.errors import StylelibError
-
-if TYPE_CHECKING:
-    from stylelib.vectorizers.base import Vectorizer
+from stylelib.core.dialogue import Conversation, Dialogues, utterance_key
+from stylelib.core.errors import StylelibError
+from stylelib.vectorizers.registry import NameOrTransformer
 
 
 def repeats(items: Iterable[Hashable]) -> list[bool]:
@@ -32,7 +30,7 @@ def frozen(dialogues: Dialogues) -> Dialogues:
 def build(
     name: str,
     conversations: Iterable[Conversation],
-    vectorizer: "str | Vectorizer",
+    vectorizer: NameOrTransformer,
     *,
     columns: Callable[[Conversation], Mapping[str, object]],
     keep_text: bool = False,
@@ -76,6 +74,7 @@ def build(
         sessions=pd.DataFrame(sessions),
         baseline=vectors[~users],
         text=tuple(kept) if keep_text else None,
+        features=vectorizers.feature_names(vectorizer),
     )
 
 

@@ -12,11 +12,13 @@ from typing import Any
 
 import pandas as pd
 
-from stylelib import provenance
+from stylelib.core import provenance
+from stylelib.core.dialogue import Conversation, Message, Speaker
+from stylelib.core.storage import read_json
 from stylelib.datasets.locating import locate
 from stylelib.datasets.registry import REGISTRY, file_hash, matching
-from stylelib.dialogue import Conversation, Message, Speaker
-from stylelib.storage import read_json
+from stylelib.vectorizers.prose import prose
+from stylelib.vectorizers.ratings import read_ratings
 
 SAMPLE = Path(__file__).with_name("sample.jsonl")
 _SPEAKERS: tuple[Speaker, Speaker] = ("user", "bot")
@@ -69,20 +71,20 @@ def _duo() -> Iterator[Conversation]:
     people: dict[str, str] = {}
     for chat in map(read_json, _files("duo")):
         user = next(line["user_id"] for line in chat["dialogue"] if line["speaker"] == "Human")
-        yield Conversation(
-            chat["dialogue_id"],
-            tuple(
-                Message(_DUO_SPEAKERS[line["speaker"]], line["message"])
-                for line in chat["dialogue"]
-            ),
-            {
-                "participant": people.setdefault(user, f"p{len(people) + 1:03}"),
-                "part": chat["setting"],
-                "model": chat["model"],
-                "prompt": chat["prompt"],
-                **chat["subjective_evaluation"],
-            },
-        )
+        said = (Message(_DUO_SPEAKERS[one["speaker"]], one["message"]) for one in chat["dialogue"])
+        columns = {"participant": people.setdefault(user, f"p{len(people) + 1:03}")}
+        columns |= {"part": chat["setting"], "model": chat["model"], "prompt": chat["prompt"]}
+        columns |= chat["subjective_evaluation"]
+        yield Conversation(chat["dialogue_id"], tuple(said), columns)
+
+
+def formality_ratings() -> pd.DataFrame:
+    """Sentences with people's mean `formality`, their `genre`, and whether we `held_out` each.
+
+    `text` is as it is distributed, and `prose` is the same without its tokenisation.
+    """
+    rated = read_ratings(locate("pavlick_formality"))
+    return rated.assign(prose=rated["text"].map(prose))
 
 
 def duo_ratings() -> pd.DataFrame:

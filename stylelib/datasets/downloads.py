@@ -13,8 +13,8 @@ from itertools import chain, zip_longest
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from stylelib.core.errors import StylelibError, import_extra
 from stylelib.datasets.registry import Entry, file_hash
-from stylelib.errors import StylelibError, import_extra
 
 Files = dict[str, bytes]
 

@@ -6,32 +6,30 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from stylelib import vectorizers
+from stylelib.core.dialogue import Conversation, Dialogues
+from stylelib.core.errors import StylelibError, require_choice, warn
+from stylelib.core.storage import PathLike
 from stylelib.datasets import corpora
 from stylelib.datasets.building import build
 from stylelib.datasets.named import load_named
 from stylelib.datasets.registry import NAMES, REGISTRY
 from stylelib.datasets.sampling import draw, sampled
 from stylelib.datasets.study import load_study
-from stylelib.dialogue import Conversation, Dialogues
-from stylelib.errors import StylelibError, require_choice, warn
 from stylelib.logs import Log, read_logs, session_columns
 from stylelib.logs.lines import example_replies
-from stylelib.storage import PathLike
-
-if TYPE_CHECKING:
-    from stylelib.vectorizers.base import Vectorizer
+from stylelib.vectorizers.registry import NameOrTransformer
 
 _NO_TEXT = "The study has no text, only the vectors that its author logged."
 
 
 def load(
     source: Any,
-    vectorizer: "str | Vectorizer | None" = None,
+    vectorizer: NameOrTransformer | None = None,
     *,
     examples: Iterable[str] | PathLike | None = None,
     keep_text: bool = False,
@@ -47,8 +45,9 @@ def load(
     Args:
         source: A data set's name; anything that `read_logs` takes, such as a path, a DataFrame or
             a `datasets.Dataset`; or conversations, such as a log that was read before.
-        vectorizer: A vectorizer or its name. With none the vectors are `default`'s, and a protocol
-            may ask for others. The corpora need no download under `default` and `light`.
+        vectorizer: A vectorizer's name, or any scikit-learn transformer from texts to named
+            columns. With none the vectors are `default`'s, and a protocol may ask for others. The
+            corpora need no download under `default` and `light`.
         examples: Replies in the bot's voice, or a file with one a line. The persona is taken from
             them instead of from the bot's turns.
         keep_text: Keep each turn's text, in `.text`. A corpus then needs its download.
@@ -144,7 +143,7 @@ def _read(source: Any, options: dict[str, Any]) -> Iterable[Conversation]:
 
 def _unnamed(
     chats: Iterable[Conversation],
-    vectorizer: "str | Vectorizer | None",
+    vectorizer: NameOrTransformer | None,
     keep_text: bool,
     workers: dict[str, Any],
 ) -> Dialogues:
@@ -154,7 +153,7 @@ def _unnamed(
         for doubt in chats.account.doubts():
             warn(doubt)
 
-    def vectorized(by: "str | Vectorizer") -> Dialogues:
+    def vectorized(by: NameOrTransformer) -> Dialogues:
         return build(name, chats, by, columns=session_columns, keep_text=keep_text, **workers)
 
     if vectorizer is not None:

@@ -4,11 +4,11 @@ import os
 import tempfile
 from pathlib import Path
 
-from stylelib import provenance
+from stylelib.core import provenance
+from stylelib.core.errors import DataUnavailableError, StylelibError, require_choice
+from stylelib.core.storage import cache_folder, offline
 from stylelib.datasets.downloads import Files, UnreachableError, download, mismatch
 from stylelib.datasets.registry import CORPORA, REGISTRY, Entry, combine, digest, matching
-from stylelib.errors import DataUnavailableError, StylelibError, require_choice
-from stylelib.storage import cache_folder, offline
 
 # Why a download failed, by source: a chapter should wait for one time-out, not for one a table.
 _failures: dict[str, str] = {}
@@ -115,11 +115,12 @@ def _unavailable(entry: Entry, reason: str) -> DataUnavailableError:
     instead = ""
     if entry.name in CORPORA:
         instead = " Its `default` and `light` vectors need no download, nor does `sample`'s text."
-    elif entry.name == "study":
-        instead = " Or use a data set that comes with stylelib, such as `duo` or `daily_dialog`."
-    return DataUnavailableError(
+    error = DataUnavailableError(
         f"The files of `{entry.name}` are not in {looked}, and {reason}. With a network, run "
         f"`stylelib data {entry.name}`, or set STYLELIB_DATA to a folder that has "
         f"`{entry.name}/`.{instead}",
         pinned=entry.pinned,
     )
+    if entry.name == "study":  # As a note, since a chapter has advice of its own.
+        error.add_note("Or use a data set that comes with stylelib, such as `duo`.")
+    return error

@@ -3,19 +3,18 @@
 import os
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from stylelib import provenance, vectorizers
+from stylelib import vectorizers
+from stylelib.core import provenance
+from stylelib.core.dialogue import Conversation, Dialogues
+from stylelib.core.errors import require_choice, warn
 from stylelib.datasets import corpora, shipped
 from stylelib.datasets.building import build, frozen
 from stylelib.datasets.registry import REGISTRY, TWO_PEOPLE, file_hash
-from stylelib.dialogue import Conversation, Dialogues
-from stylelib.errors import require_choice, warn
-
-if TYPE_CHECKING:
-    from stylelib.vectorizers.base import Vectorizer
+from stylelib.vectorizers.registry import NameOrTransformer, has_version
 
 # Each loaded data set, with the inputs that it read: they are noted again on every use.
 _loaded: dict[tuple[object, ...], tuple[Dialogues, list[provenance.Input]]] = {}
@@ -35,11 +34,13 @@ def fingerprint(name: str) -> str:
 
 def load_named(
     name: str,
-    vectorizer: "str | Vectorizer | None",
+    vectorizer: NameOrTransformer | None,
     keep_text: bool,
     whole: bool,
     workers: dict[str, Any],
 ) -> Dialogues:
+    if vectorizer is not None and not has_version(vectorizer):
+        return _corpus(name, vectorizer, keep_text, whole, workers)
     made_by = None if vectorizer is None else vectorizers.identify(vectorizer)
     # Text may be read from either folder, so a result holds only while they stay the same.
     folders = tuple(map(os.environ.get, ("STYLELIB_DATA", "STYLELIB_CACHE")))
@@ -59,7 +60,7 @@ def load_named(
 
 
 def _corpus(
-    name: str, vectorizer: "str | Vectorizer", keep_text: bool, whole: bool, workers: dict[str, Any]
+    name: str, vectorizer: NameOrTransformer, keep_text: bool, whole: bool, workers: dict[str, Any]
 ) -> Dialogues:
     made_by = vectorizers.identify(vectorizer)
     usable = not whole and made_by in map(vectorizers.identify, shipped.VECTORIZERS)

@@ -1,13 +1,10 @@
 """Drawing whole sessions of a data set at random."""
 
-from dataclasses import replace
-from itertools import compress
-
 import numpy as np
 
-from stylelib.dialogue import Dialogues
-from stylelib.errors import require_count
-from stylelib.geometry import Indices
+from stylelib.core.dialogue import Dialogues
+from stylelib.core.errors import require_count
+from stylelib.core.geometry import Indices
 
 
 def draw(count: int, sample: int, seed: int = 0) -> Indices:
@@ -21,15 +18,6 @@ def sampled(data: Dialogues, sample: int, seed: int = 0) -> Dialogues:
     """Some of the sessions that a replay would cover. The baseline, and so the persona, stays."""
     candidates = np.arange(len(data)) if data.replayed is None else np.flatnonzero(data.replayed)
     chosen = candidates[draw(len(candidates), sample, seed)]
-    rows = np.isin(data.session_index, chosen)
-    return replace(
-        data,
-        offsets=np.append(0, np.cumsum(np.diff(data.offsets)[chosen])),
-        is_user=data.is_user[rows],
-        vectors=data.vectors[rows],
-        words=data.words[rows],
-        repeat=data.repeat[rows],
-        sessions=data.sessions.iloc[chosen].reset_index(drop=True),
-        replayed=None,
-        text=None if data.text is None else tuple(compress(data.text, rows)),
-    )
+    rows = np.flatnonzero(np.isin(data.session_index, chosen))
+    sessions = data.sessions.iloc[chosen].reset_index(drop=True)
+    return data.regrouped(rows, np.diff(data.offsets)[chosen], sessions)

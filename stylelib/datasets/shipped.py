@@ -15,13 +15,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from stylelib import provenance
+from stylelib.core import provenance
+from stylelib.core.dialogue import Conversation, Dialogues, VectorizerId
+from stylelib.core.errors import DataUnavailableError, StylelibError
+from stylelib.core.storage import opened, stamp, write_atomic
 from stylelib.datasets import corpora
 from stylelib.datasets.building import build
 from stylelib.datasets.registry import combine, file_hash
-from stylelib.dialogue import Conversation, Dialogues, VectorizerId
-from stylelib.errors import DataUnavailableError, StylelibError
-from stylelib.storage import opened, stamp, write_atomic
 
 FOLDER = Path(__file__).with_name("vectors")
 VECTORIZERS = ("default", "light")

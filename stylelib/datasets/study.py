@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from stylelib.core.dialogue import FEATURES, STUDY_VECTORIZER, Dialogues
 from stylelib.datasets.building import frozen, repeats
 from stylelib.datasets.locating import locate
-from stylelib.dialogue import FEATURES, STUDY_VECTORIZER, Dialogues
 
 _MODEL_FILES = {
     "GPT-4.1 nano": "gpt4.1_nano_subset.jsonl",

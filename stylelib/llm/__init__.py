@@ -1,12 +1,7 @@
 """Language models behind one interface: local ones, OpenAI-compatible servers, and Anthropic."""
 
-from stylelib.errors import (
-    StylelibError,
-    require_between,
-    require_choice,
-    require_count,
-    require_positive,
-)
+from stylelib.core import errors
+from stylelib.core.errors import StylelibError
 from stylelib.llm.base import Model, Request, Result, Settings
 from stylelib.llm.local import LocalModel
 from stylelib.llm.providers import AnthropicModel, OpenAIModel
@@ -45,27 +40,20 @@ def get_model(
             f"Name a model as PROVIDER:NAME, not {name!r}: for example "
             "local:HuggingFaceTB/SmolLM2-360M-Instruct or openai:gpt-4.1-nano."
         )
-    require_choice("model provider", provider, ("local", "openai", "anthropic"))
+    errors.require_choice("model provider", provider, ("local", "openai", "anthropic"))
     settings = Settings(max_tokens, max_prompt_tokens, temperature, top_p)
     if concurrency is None:
         concurrency = 64 if provider == "local" else 4
-    require_count(1, concurrency=concurrency)
-    require_count(0, retries=retries)
-    require_positive(timeout=timeout)
+    errors.require_count(1, concurrency=concurrency)
+    errors.require_count(0, retries=retries)
+    errors.require_positive(timeout=timeout)
     if provider == "local":
         if base_url is not None:
             raise StylelibError(f"A local model has no base URL. For a server: openai:{model}.")
         return LocalModel(model, settings, concurrency)
     if provider == "anthropic" and temperature is not None:
-        require_between(0, 1, temperature=temperature)
+        errors.require_between(0, 1, temperature=temperature)
         if top_p is not None:
             raise StylelibError("Anthropic refuses temperature together with top_p. Set only one.")
     hosted = OpenAIModel if provider == "openai" else AnthropicModel
-    return hosted(
-        model,
-        settings,
-        base_url=base_url,
-        concurrency=concurrency,
-        retries=retries,
-        timeout=timeout,
-    )
+    return hosted(model, settings, base_url, concurrency, retries, timeout)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from stylelib.errors import StylelibError, require_between, require_choice, require_count
+from stylelib.core.errors import StylelibError, require_between, require_choice, require_count
 
 Turns = Sequence[tuple[str, str]]
 

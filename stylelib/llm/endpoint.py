@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 
 OWN_KEY = "STYLELIB_API_KEY"
 NO_KEY = "no-key"  # The SDKs insist on a key, and local servers accept any.

@@ -14,7 +14,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from stylelib.errors import StylelibError, import_extra
+from stylelib.core.errors import StylelibError, import_extra
 from stylelib.llm.base import Model, Request, Result, Settings, Turns, UnfitRequestError
 from stylelib.llm.endpoint import NO_KEY, find_endpoint
 
@@ -32,7 +32,6 @@ class HostedModel(Model):
         self,
         model: str,
         settings: Settings,
-        *,
         base_url: str | None,
         concurrency: int,
         retries: int,

@@ -7,7 +7,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
+from stylelib.core.pretrained import pretrained
 from stylelib.llm.base import (
     Model,
     Request,
@@ -17,7 +18,6 @@ from stylelib.llm.base import (
     UnfitRequestError,
     as_messages,
 )
-from stylelib.pretrained import pretrained
 
 
 class LocalModel(Model):

@@ -13,15 +13,15 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Literal
 
-from stylelib import provenance
-from stylelib.errors import StylelibError
+from stylelib.core import provenance
+from stylelib.core.errors import StylelibError
+from stylelib.core.storage import PathLike
 from stylelib.logs.account import Account
 from stylelib.logs.intake import Intake
 from stylelib.logs.log import Log, session_columns
 from stylelib.logs.options import Options
 from stylelib.logs.spool import Spool
 from stylelib.logs.tables import memory_records
-from stylelib.storage import PathLike
 
 __all__ = ["Log", "read_logs", "session_columns"]
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 
 ENOUGH_SESSIONS = 30
 ENOUGH_USER_TURNS = 3

@@ -16,7 +16,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
+from stylelib.core.storage import trying
 from stylelib.logs import options
 from stylelib.logs.account import Account
 from stylelib.logs.options import NotALog
@@ -82,9 +83,8 @@ class File:
 def reading(name: object) -> Iterator[None]:
     """Turn a failure to read or unpack into our own error."""
     try:
-        yield
-    except OSError as error:
-        raise StylelibError(f"Cannot read {name}: {error.strerror or error}.") from error
+        with trying(f"read {name}"):
+            yield
     except _DAMAGE as error:
         raise StylelibError(f"{name} is damaged ({error}). Export or download it again.") from error
 

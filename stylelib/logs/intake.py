@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, cast
 
-from stylelib.dialogue import Conversation, Message, Speaker
-from stylelib.errors import StylelibError
+from stylelib.core.dialogue import Conversation, Message, Speaker
+from stylelib.core.errors import StylelibError
 from stylelib.logs.account import Account, listed
 from stylelib.logs.content import flatten, label
 from stylelib.logs.files import decoded, files_in, reading

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 from stylelib.logs import options
 from stylelib.logs.account import Account
 from stylelib.logs.content import SURROGATE

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from stylelib.errors import StylelibError, warn
+from stylelib.core.errors import StylelibError, warn
+from stylelib.core.storage import PathLike
 from stylelib.logs.account import Account
 from stylelib.logs.files import decoded, files_in, reading
 from stylelib.logs.json_records import lines_of, undecodable
 from stylelib.logs.names import USUAL, plain
 from stylelib.logs.options import NotALog, require_encoding
-from stylelib.storage import PathLike
 
 _JSON = re.compile(r'(\[\s*)?\{\s*("|$)|\[\s*("|$)')
 _HEADERS = (*USUAL["text"], *USUAL["reply"], "replies", "example", "examples")

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from stylelib.dialogue import Conversation, Message
+from stylelib.core.dialogue import Conversation, Message
 from stylelib.logs.account import Account
 from stylelib.logs.names import candidates
 from stylelib.logs.spool import scratch_database

@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from stylelib.errors import StylelibError, require_choice, require_count
+from stylelib.core.errors import StylelibError, require_choice, require_count
 
 MAX_MESSAGE = 1_000_000  # characters
 MAX_RECORD = 64_000_000  # characters in a line, a row or an element of a JSON array

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import Any
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 from stylelib.logs.account import Account, listed
 from stylelib.logs.exports import OTHER_BRANCHES, path_to
 from stylelib.logs.options import DATE_ORDERS

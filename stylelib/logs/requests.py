@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, groupby
 
-from stylelib.dialogue import Conversation
+from stylelib.core.dialogue import Conversation
 from stylelib.logs.account import Account
 from stylelib.logs.exports import OTHER_BRANCHES
 from stylelib.logs.rows import Row

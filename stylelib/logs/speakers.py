@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 from stylelib.logs.account import listed
 from stylelib.logs.names import folded, plain
 from stylelib.logs.options import Options

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 import pandas as pd
 
-from stylelib.errors import StylelibError, require_choice
+from stylelib.core.errors import StylelibError, require_choice
 from stylelib.logs import options
 from stylelib.logs.account import Account, counted
 from stylelib.logs.content import label

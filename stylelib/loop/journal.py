@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from stylelib import storage
-from stylelib.errors import StylelibError
+from stylelib.core import storage
+from stylelib.core.errors import StylelibError
 
 
 class Entry(NamedTuple):
@@ -36,12 +36,8 @@ Entries = dict[tuple[str, str, int], Entry]
 
 def read(path: Path, settings: Mapping[str, Any]) -> Entries:
     """The finished turns of the run in `path`, which must have begun under these settings."""
-    try:
-        content = path.read_bytes()
-    except FileNotFoundError:
-        return {}
-    except OSError as error:
-        raise StylelibError(f"Cannot read {path}: {error.strerror}.") from error
+    with storage.trying(f"read {path}"):
+        content = path.read_bytes() if path.exists() else b""
     if not content:
         return {}
     first, *lines = content.split(b"\n")
@@ -74,9 +70,7 @@ def _require_same(saved: Mapping[str, Any], ours: Mapping[str, Any]) -> None:
         was, now = saved.get(name), ours.get(name)
         return f"{name} (was {was}, now {now})" if len(f"{was}{now}") < 120 else name
 
-    if changed := [
-        spelled(name) for name in {**saved, **ours} if saved.get(name) != ours.get(name)
-    ]:
+    if changed := [spelled(key) for key in {**saved, **ours} if saved.get(key) != ours.get(key)]:
         raise StylelibError(f"It was begun with other settings: {', '.join(changed)}.")
 
 

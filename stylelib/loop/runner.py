@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 from tqdm import tqdm
 
-from stylelib import storage
 from stylelib.controller import Controller
-from stylelib.errors import StylelibError, require_count
+from stylelib.core import storage
+from stylelib.core.errors import StylelibError, require_count
 from stylelib.llm import Model, Request, Result
 from stylelib.loop import journal
 from stylelib.loop.journal import Entry
@@ -75,6 +75,8 @@ class Loop:
             raise StylelibError("A loop needs a session with a user's turn in it, and a policy.")
         if len({script.key for script in self.scripts}) < len(self.scripts):
             raise StylelibError("Two sessions have the same key. Give each its own.")
+        if len({each.space.features for each in self.controllers.values()}) > 1:
+            raise StylelibError("These controllers differ in features: give each its own loop.")
 
     @property
     def size(self) -> int:
@@ -89,7 +91,7 @@ class Loop:
             "history": self.history,
             "seed": self.seed,
             "policies": sorted(self.controllers),
-            "controllers": {name: each.to_dict() for name, each in self.controllers.items()},
+            "controllers": {key: one.to_dict(check=False) for key, one in self.controllers.items()},
             "user turns": digest(list(self.scripts)),
         }
 
@@ -119,7 +121,7 @@ class Loop:
         done = journal.read(Path(path or self.default_path), self._settings)
         longest = self.model.settings["max_tokens"]
         columns = ["turns", "done", "calls", "prompt_tokens", "completion_tokens"]
-        totals = {name: [0] * len(columns) for name in self.controllers}
+        rows = []
         for seat in (seat for block in self._blocks() for seat in block):
             for _ in seat.script.messages:
                 request = seat.ask()
@@ -132,11 +134,9 @@ class Loop:
                     prompt = calls * self.model.count_tokens(request)
                     costs = [1, 0, calls, prompt, request.n * longest]
                     seat.talk.messages.append(("bot", " ".join(["the"] * longest)))
-                totals[seat.policy] = [
-                    a + b for a, b in zip(totals[seat.policy], costs, strict=True)
-                ]
-        rows = [[name, *counts] for name, counts in totals.items()]
-        return pd.DataFrame(rows, columns=["policy", *columns])
+                rows.append([seat.policy, *costs])
+        table = pd.DataFrame(rows, columns=["policy", *columns])
+        return table.groupby("policy", sort=False, as_index=False).sum()
 
     def run(
         self,

@@ -9,8 +9,8 @@ import pandas as pd
 from stylelib import stats, vectorizers
 from stylelib.controller import Chat
 from stylelib.controller.steering import echo
-from stylelib.dialogue import FEATURES
-from stylelib.geometry import cosine, norm
+from stylelib.core.dialogue import FEATURES
+from stylelib.core.geometry import cosine, norm
 from stylelib.loop.journal import Entry
 
 Observation = dict[str, Any]
@@ -28,10 +28,11 @@ def observe(entry: Entry, message: str, chat: Chat) -> Observation:
         "message": message,
         "delta": chat.delta,
         "echo": echo(entry.reply, message) if entry.reply else np.nan,
+        "features": chat.controller.space.features,
         "persona": chat.controller.space.persona,
         "user": chat.user,
         "target": chat.target,
-        "realised": np.full(len(FEATURES), np.nan) if chat.realised is None else chat.realised,
+        "realised": np.full_like(chat.target, np.nan) if chat.realised is None else chat.realised,
     }
 
 
@@ -41,8 +42,9 @@ def tabulate(observations: Sequence[Observation], policies: Sequence[str]) -> pd
         observations, key=lambda o: (policies.index(o["policy"]), o["session"], o["turn"])
     )
     table = pd.DataFrame(rows, columns=[*_FACTS, "message", "delta", "echo"])
+    features = rows[0]["features"] if rows else FEATURES
     user, target, realised, persona = (
-        np.array([row[name] for row in rows]).reshape(-1, len(FEATURES))
+        np.array([row[name] for row in rows]).reshape(-1, len(features))
         for name in (*VECTORS, "persona")
     )
     later = np.where(table["turn"] > 1, 1.0, np.nan)
@@ -57,7 +59,7 @@ def tabulate(observations: Sequence[Observation], policies: Sequence[str]) -> pd
         "target_stability": later * cosine(target, np.roll(target, 1, axis=0)),
     }
     for name, styles in zip(VECTORS, (user, target, realised), strict=True):
-        scores.update({f"{name}_{feature}": styles[:, at] for at, feature in enumerate(FEATURES)})
+        scores.update({f"{name}_{feature}": styles[:, at] for at, feature in enumerate(features)})
     return table.assign(**scores)
 
 
@@ -68,8 +70,6 @@ def summarise(turns: pd.DataFrame, *, resamples: int = 10_000, seed: int = 0) ->
         sessions = own.groupby("session")[list(METRICS)].mean()
         row = {"policy": policy, "sessions": len(sessions), "turns": len(own)}
         row |= {"failed": int(own["failure"].notna().sum()), "cut": int(own["cut"].sum())}
-        for metric in METRICS:
-            mean, low, high = stats.mean_interval(sessions[metric], resamples=resamples, seed=seed)
-            row |= {metric: float(mean), f"{metric}_low": float(low), f"{metric}_high": float(high)}
+        row |= stats.mean_table(sessions, resamples=resamples, seed=seed).iloc[0].to_dict()
         rows.append(row | {name: int(own[name].sum()) for name in TOKENS})
     return pd.DataFrame(rows) if rows else pd.DataFrame(columns=["policy", "sessions", "turns"])

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from stylelib.dialogue import Conversation
-from stylelib.errors import require_count
+from stylelib.core.dialogue import Conversation
+from stylelib.core.errors import require_count
 
 
 class Script(NamedTuple):

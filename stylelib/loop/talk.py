@@ -5,7 +5,7 @@ import json
 import re
 
 from stylelib.controller import Controller
-from stylelib.errors import require_count
+from stylelib.core.errors import require_count
 from stylelib.llm import Request, Result
 
 # The last end of a sentence. A stop after a digit is more often a list's number.

@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from stylelib.errors import require_between, require_positive
-from stylelib.geometry import Array, dot, norm, unit
+from stylelib.core.errors import require_between, require_positive
+from stylelib.core.geometry import Array, dot, norm, unit
 from stylelib.policies.classic import ALPHAS
 from stylelib.policies.core import Memory, Policy, State, Turn
 from stylelib.policies.registry import register

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from stylelib.errors import require_between, require_count
-from stylelib.geometry import Array, Indices, Mask
+from stylelib.core.errors import require_between, require_count
+from stylelib.core.geometry import Array, Indices, Mask
 from stylelib.policies.core import Memory, Policy, State, Turn
 from stylelib.policies.registry import register
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from stylelib.errors import require_between, require_positive
-from stylelib.geometry import Array, clip, cosine, norm
+from stylelib.core.errors import require_between, require_positive
+from stylelib.core.geometry import Array, clip, cosine, norm
 from stylelib.policies.core import Memory, Policy, State, Turn, chain
 from stylelib.policies.registry import register
 
@@ -122,6 +122,3 @@ def paper(
         hybrid_radius(kappa, alpha, radius),
         hybrid_cache(kappa, alpha),
     ]
-
-
-PAPER_KEYS = tuple(policy.name for policy in paper())

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from stylelib.errors import StylelibError
-from stylelib.geometry import Array, Mask
+import numpy as np
+
+from stylelib.core.errors import StylelibError, advising_a_copy
+from stylelib.core.geometry import Array, Mask
 
 Memory = Mapping[str, Array]
 Distance = Literal["euclidean", "cosine"]
@@ -68,17 +70,19 @@ class Policy:
         params: Its settings, by name.
         remember: Gives the memory that it starts with, from home.
         parts: The policies that it chains, if it is a chain with no name of its own.
+        registered: Set by `register`: the key and the step that the family gave it.
     """
 
     name: str
     step: Callable[[State, Turn], State] = field(compare=False)
-    params: Mapping[str, float] = field(default_factory=dict, hash=False)
+    params: Mapping[str, Any] = field(default_factory=dict, hash=False)
     remember: Callable[[Array], Memory] = field(default=_no_memory, compare=False)
     parts: tuple["Policy", ...] = ()
+    registered: tuple[str, object] | None = field(default=None, compare=False)
 
     @classmethod
     def from_rule(
-        cls, name: str, rule: Callable[[Array, Array], Array], /, **params: float
+        cls, name: str, rule: Callable[[Array, Array], Array], /, **params: Any
     ) -> "Policy":
         """A policy that needs only its last style and the target: `rule(last, target)`."""
 
@@ -101,6 +105,18 @@ class Policy:
 
     def __repr__(self) -> str:
         return f"<Policy {self.spec}>"
+
+
+def advance(policy: Policy, state: State, turn: Turn) -> State:
+    """The policy's next state, or an error that says what its rule did wrong."""
+    with advising_a_copy(f"The policy {policy.name!r}"):
+        state = policy.step(state, turn)
+    if np.shape(state.style) != turn.user.shape:
+        raise StylelibError(
+            f"The policy {policy.name!r} gave shape {np.shape(state.style)}, not "
+            f"{turn.user.shape}: it must give a row of features for each session."
+        )
+    return state
 
 
 def chain(*parts: Policy) -> Policy:

@@ -7,9 +7,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from numbers import Integral
-from typing import Any, NamedTuple, ParamSpec
+from typing import Any, NamedTuple, ParamSpec, SupportsFloat
 
-from stylelib.errors import StylelibError, require_choice
+import numpy as np
+
+from stylelib.core.errors import StylelibError, require_choice
 from stylelib.policies.core import Policy, chain
 
 P = ParamSpec("P")
@@ -17,21 +19,28 @@ P = ParamSpec("P")
 
 class Family(NamedTuple):
     make: Callable[..., Policy]
-    values: Mapping[str, tuple[float, ...]]
+    values: Mapping[str, tuple[Any, ...]]
 
 
 FAMILIES: dict[str, Family] = {}
 
 
-def _plain(value: float) -> float:
-    """A Python number, since NumPy's cannot be saved as JSON."""
+def _plain(name: str, value: object) -> object:
+    """A setting as JSON can hold it: NumPy's numbers become Python's."""
+    if value is None or isinstance(value, str):
+        return value
+    if not isinstance(value, SupportsFloat) or np.size(value) != 1:  # type: ignore[arg-type]
+        raise StylelibError(f"The setting {name} must be a number or text, not {value!r}.")
     return int(value) if isinstance(value, Integral) else float(value)
 
 
-def register(**values: Iterable[float]) -> Callable[[Callable[P, Policy]], Callable[P, Policy]]:
+def register(
+    **values: Iterable[float | str],
+) -> Callable[[Callable[P, Policy]], Callable[P, Policy]]:
     """Give a family of policies its function's name as a key, and the values that a sweep tries.
 
     The family then works wherever ours do: by key, in default sweeps, and in saved controllers.
+    A setting is a number or text.
     """
 
     def decorate(factory: Callable[P, Policy]) -> Callable[P, Policy]:
@@ -46,8 +55,8 @@ def register(**values: Iterable[float]) -> Callable[[Callable[P, Policy]], Calla
             policy = factory(*args, **kwargs)
             given = signature.bind(*args, **kwargs)
             given.apply_defaults()
-            params = {name: _plain(value) for name, value in given.arguments.items()}
-            return replace(policy, name=key, params=params, parts=())
+            params = {name: _plain(name, value) for name, value in given.arguments.items()}
+            return replace(policy, name=key, params=params, parts=(), registered=(key, policy.step))
 
         FAMILIES[key] = Family(make, {name: tuple(tried) for name, tried in values.items()})
         return make
@@ -55,7 +64,7 @@ def register(**values: Iterable[float]) -> Callable[[Callable[P, Policy]], Calla
     return decorate
 
 
-def build(key: str, params: Mapping[str, float]) -> Policy:
+def build(key: str, params: Mapping[str, Any]) -> Policy:
     require_choice("policy", key, FAMILIES)
     make = FAMILIES[key].make
     for name in params:
@@ -63,11 +72,11 @@ def build(key: str, params: Mapping[str, float]) -> Policy:
     return make(**params)
 
 
-def grid(key: str, /, **values: float | Iterable[float]) -> list[Policy]:
+def grid(key: str, /, **values: float | str | Iterable[float | str]) -> list[Policy]:
     """A family at every combination of its registered values, or of the `values` given instead."""
     require_choice("policy", key, FAMILIES)
     tried = {
-        name: value if isinstance(value, Iterable) else [value]
+        name: value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
         for name, value in {**FAMILIES[key].values, **values}.items()
     }
     return [
@@ -88,18 +97,37 @@ def parse(spec: "str | Policy") -> Policy:
 
 
 def _parse_one(spec: str) -> Policy:
-    key, _, settings = spec.partition(":")
-    params: dict[str, float] = {}
+    key, _, settings = (piece.strip() for piece in spec.partition(":"))
+    require_choice("policy", key, FAMILIES)
+    declared = inspect.signature(FAMILIES[key].make).parameters.values()
+    texts = [one.name for one in declared if str in (type(one.default), one.annotation)]
+    params: dict[str, object] = {}
     for setting in settings.split(",") if settings.strip() else ():
         name, _, text = (piece.strip() for piece in setting.partition("="))
         try:
-            params[name] = int(text) if text.isdecimal() else float(text)
+            params[name] = text if name in texts else int(text) if text.isdecimal() else float(text)
         except ValueError:
             raise StylelibError(
                 f"Cannot read {setting!r} in the policy {spec!r}: write NAME=NUMBER, as in "
                 "hybrid:kappa=0.5,alpha=0.3."
             ) from None
-    return build(key.strip(), params)
+    return build(key, params)
+
+
+def is_registered(policy: Policy) -> bool:
+    """Whether the family of this policy's name made it."""
+    return policy.registered == (policy.name, policy.step)
+
+
+def require_honest_name(policy: Policy) -> None:
+    """Refuse a rule of one's own that has a family's name: a file holds the name alone."""
+    for part in policy.parts:
+        require_honest_name(part)
+    if not policy.parts and policy.name in FAMILIES and not is_registered(policy):
+        raise StylelibError(
+            f"Your own rule is named {policy.name!r}, so it would be loaded as the registered "
+            "policy of that name. Rename it, and define it with @stylelib.policies.register()."
+        )
 
 
 def to_dict(policy: Policy) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import fields
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 from stylelib.profiles.profile import Reading, snake_case
 
 QUOTED_BYTES = 300  # Of each message. Thirty then fit a model's default room for a prompt.
@@ -37,7 +37,7 @@ def _quoted(message: str) -> str:
     text = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]", " ", message)
     encoded = text.encode(errors="replace")
     text = encoded[:QUOTED_BYTES].decode(errors="ignore")
-    return json.dumps(text + "…" * (len(encoded) > QUOTED_BYTES), ensure_ascii=False)
+    return json.dumps(text + ("…" if encoded[QUOTED_BYTES:] else ""), ensure_ascii=False)
 
 
 def parse_answer(answer: object) -> Reading:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from stylelib.errors import StylelibError, require_between, require_count
+from stylelib.core.errors import StylelibError, require_between, require_count
 from stylelib.policies import Policy
 from stylelib.profiles.asking import analysis_prompt, parse_answer
 from stylelib.profiles.instructions import instruction

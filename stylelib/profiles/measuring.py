@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from stylelib import vectorizers
-from stylelib.dialogue import FEATURES
+from stylelib.core.dialogue import FEATURES
 from stylelib.profiles.profile import Reading
 
 TERSE, LENGTHY = 4, 40  # Words a message at verbosity 0 and 1. The bands then end at 8 and 20.

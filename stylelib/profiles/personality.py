@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
-from stylelib.errors import StylelibError, require_between, require_choice
+from stylelib.core.errors import StylelibError, require_between, require_choice
 from stylelib.profiles.instructions import DECIMALS, NOTES, instruction
 from stylelib.profiles.profile import Reading
 

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from numbers import Real
 from typing import Any
 
-from stylelib.errors import StylelibError, require_count
-from stylelib.storage import PathLike, opened, read_json, stamp, write_json
+from stylelib.core.errors import StylelibError, require_count
+from stylelib.core.storage import Stored, opened, stamp
 
 SCORES = ("formality", "verbosity", "technicality", "emotional_tone", "humor_tolerance")
 STRUCTURES = ("prose", "mixed", "bullets")
@@ -57,7 +57,7 @@ class Reading:
 
 
 @dataclass(frozen=True, kw_only=True)
-class StyleProfile(Reading):
+class StyleProfile(Reading, Stored):
     """How a user writes.
 
     Attributes:
@@ -110,10 +110,3 @@ class StyleProfile(Reading):
             document = stamp(_KIND, 1, {}) | snake_case(document)
         with opened(_KIND, _VERSION, document) as saved:
             return cls(**{field.name: saved[field.name] for field in fields(cls)})
-
-    def save(self, path: PathLike) -> None:
-        write_json(path, self.to_dict())
-
-    @classmethod
-    def load(cls, path: PathLike) -> "StyleProfile":
-        return cls.from_dict(read_json(path))

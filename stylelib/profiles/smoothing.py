@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from stylelib.errors import StylelibError
-from stylelib.geometry import Array
+from stylelib.core.errors import StylelibError
+from stylelib.core.geometry import Array
 from stylelib.policies import Policy, Turn, parse
 from stylelib.policies.classic import CACHE_HIT
 from stylelib.profiles.profile import SCORES, STRUCTURES, Reading

@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from stylelib.errors import StylelibError, require_count
+from stylelib.core.errors import StylelibError, require_count
+from stylelib.core.storage import opened, stamp
 from stylelib.profiles.profile import StyleProfile
-from stylelib.storage import opened, stamp
 
 _KIND, _VERSION = "profile_user", 1
 

@@ -13,10 +13,10 @@ from typing import Any
 
 from joblib import cpu_count
 
-from stylelib.errors import StylelibError, import_extra, require_choice
+from stylelib.core.errors import StylelibError, import_extra, require_choice
+from stylelib.core.storage import read_json
 from stylelib.publishing.outputs import Notebook
 from stylelib.publishing.parameters import Parameter, Value, declared
-from stylelib.storage import read_json
 
 COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 # Chapters run side by side, and sums come out the same on any number of cores.

@@ -12,8 +12,8 @@ from typing import Any
 
 import pandas as pd
 
-from stylelib.errors import StylelibError, import_extra
-from stylelib.storage import as_text_cell, cache_folder, write_atomic
+from stylelib.core.errors import StylelibError, import_extra
+from stylelib.core.storage import as_text_cell, cache_folder, write_atomic
 
 Spec = Mapping[str, Any]
 
@@ -37,6 +37,8 @@ def to_spec(chart: Any) -> dict[str, Any]:
         spec: dict[str, Any] = chart.to_dict(validate=False)
     except altair.MaxRowsError as error:
         raise StylelibError("A chart takes up to 5,000 rows. Aggregate the data first.") from error
+    if "recorded" in spec.get("usermeta", {}) and isinstance(spec.get("title"), dict):
+        spec["title"] = spec["title"]["text"].strip()  # On a page, the caption has the label.
     return spec
 
 

@@ -60,6 +60,8 @@ def _trim(app: Sphinx, _: Exception | None) -> None:
 
 
 def _configure(_: Sphinx, config: Any) -> None:
+    for name, value in reference.AUTODOC.items():
+        config[name] = value
     config.html_favicon = config.html_favicon or str(embed.STATIC / "icon.svg")
 
 
@@ -70,6 +72,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
         AuthorYearReferenceStyle, bracket_parenthetical=brackets, bracket_textual=brackets
     )
     register_plugin("sphinxcontrib.bibtex.style.referencing", "author_year_round", style)
+    app.setup_extension("sphinx.ext.napoleon")
     app.connect("config-inited", _configure)
     app.connect("builder-inited", _write_assets)
     app.connect("source-read", _generate)

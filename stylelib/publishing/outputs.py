@@ -1,7 +1,8 @@
 """What a chapter's outputs carry besides their looks, and how a page is made of them.
 
 A kernel displays what JupyterLab can draw. Under the key `stylelib`, an output's metadata says
-what it is: a `note`, the `records` served, a `panel` of a figure, or the `figure` that closes it.
+what it is: a `note`, the `records` served, a `table` that is kept, a `solution`, a `panel` of a
+figure, or the `figure` that closes it.
 """
 
 import copy
@@ -9,11 +10,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from stylelib.charts.theme import VEGA_LITE
 from stylelib.publishing.embed import figure_html
 
 Notebook = Any  # nbformat's NotebookNode, which has no types
 
-VEGA_LITE = "application/vnd.vegalite.v5+json"
 _PROMPTS = {"hide-cell": "the solution", "hide-input": "the code", "hide-output": "the output"}
 
 
@@ -24,6 +25,11 @@ def _ours(output: Any) -> dict[str, Any]:
 def _all_outputs(notebook: Notebook) -> Iterator[Any]:
     for cell in notebook.cells:
         yield from cell.get("outputs", [])
+
+
+def tables(notebook: Notebook) -> list[Any]:
+    """The tables that an executed chapter kept, as they are stored."""
+    return [_ours(output)["table"] for output in _all_outputs(notebook) if "table" in _ours(output)]
 
 
 def served(notebook: Notebook) -> list[dict[str, str]]:
@@ -40,6 +46,10 @@ def _page_outputs(outputs: list[Any]) -> Iterator[Any]:
     panels = []
     for output in outputs:
         ours, data = _ours(output), output.get("data", {})
+        if "table" in ours:
+            del output.metadata["stylelib"]
+        if "solution" in ours:  # The site folds the whole cell, so one click opens both.
+            data["text/html"] = f'<div class="sl-answer">{ours["solution"]}</div>'
         if "panel" in ours:
             panels.append(data[VEGA_LITE])
             continue

@@ -1,10 +1,10 @@
 """What a chapter displays: computed sentences, tables and figures, and notes on their origin."""
 
+import inspect
 import os
 import platform
-import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from html import escape
 from importlib.metadata import version
@@ -12,36 +12,37 @@ from typing import Any
 
 import pandas as pd
 
-from stylelib import __version__, records
-from stylelib.errors import StylelibError, StylelibWarning, import_extra
-from stylelib.provenance import Input, open_ledger
+from stylelib import __version__
+from stylelib.analyses import records
+from stylelib.analyses.source import listing
+from stylelib.charts.theme import VEGA_LITE, draw_offline
+from stylelib.core import labels
+from stylelib.core.errors import StylelibError, StylelibWarning, import_extra
+from stylelib.core.provenance import Input, open_ledger
+from stylelib.publishing import embed, kept, markup
+from stylelib.publishing.markup import plain
+from stylelib.publishing.parameters import Parameter, Range, Value, checked, from_history
+from stylelib.publishing.tables import estimate, interval, number, table_html
 
-altair = import_extra("altair", "book")
 _ipython = import_extra("IPython", "book")
-
-from stylelib.publishing import embed, markup  # noqa: E402
-from stylelib.publishing.markup import plain  # noqa: E402
-from stylelib.publishing.outputs import VEGA_LITE  # noqa: E402
-from stylelib.publishing.parameters import (  # noqa: E402
-    Parameter,
-    Range,
-    Value,
-    checked,
-    from_history,
-)
-from stylelib.publishing.tables import interval, number, table_html  # noqa: E402
 
 __all__ = [
     "begin",
     "compare",
+    "edit",
+    "estimate",
     "figure",
     "interval",
+    "keep",
     "listed",
+    "live",
     "number",
     "parameters",
     "plain",
     "provenance",
     "say",
+    "solution",
+    "source",
     "table",
 ]
 
@@ -62,6 +63,10 @@ class _Chapter:
     inputs: dict[str, Input] = field(default_factory=dict)
     served: list[dict[str, str]] = field(default_factory=list)
     warned: set[str] = field(default_factory=set)
+    listed: set[str] = field(default_factory=set)
+    tables: set[str] = field(default_factory=set)
+    history: list[str] = field(default_factory=list)
+    needed: list[str] = field(default_factory=list)
 
 
 _chapter = _Chapter()
@@ -69,18 +74,14 @@ _show_other_warning = warnings.showwarning
 
 
 def _show(data: Mapping[str, Any], ours: Mapping[str, Any] | None = None, **options: Any) -> None:
+    if _chapter.needed:  # The parameters cell may have been run again, and `begin` not.
+        from_history(_chapter.history, _chapter.needed)
     _ipython.display.display(data, raw=True, metadata={"stylelib": ours or {}}, **options)
 
 
 def _note(html: str) -> str:
     # JupyterLab styles the `alert` classes.
     return f'<div class="sl-note alert alert-warning mathjax_ignore" role="note">{html}</div>'
-
-
-def _once(labels: Iterable[str | None]) -> str:
-    """Records' labels as one text, in which no sentence comes twice."""
-    sentences = (part for label in labels if label for part in re.split(r"(?<=\.) ", label))
-    return " ".join(dict.fromkeys(sentences))
 
 
 def _on_record(record: records.Served) -> None:
@@ -90,7 +91,9 @@ def _on_record(record: records.Served) -> None:
     _chapter.served.append(entry)
     html = ""
     for kind, text in _RECORD_NOTES.items():
-        if label := _once(one["label"] for one in _chapter.served if one["kind"] == kind):
+        if label := labels.joined(
+            *(one["label"] for one in _chapter.served if one["kind"] == kind)
+        ):
             html += _note(f"<b>{text}</b><p>{escape(label)}</p>")
     ours = {"note": True, "records": _chapter.served}
     _show({"text/html": html}, ours, display_id=_NOTICE, update=True)
@@ -113,22 +116,23 @@ def _on_error(shell: Any, _: type, error: BaseException, *__: Any, **___: Any) -
     shell._showtraceback(StylelibError, error, [f"StylelibError: {error}"])
 
 
-def begin(namespace: MutableMapping[str, Any], /, **ranges: Range) -> None:
-    """Check the chapter's parameters, and prepare the page. Call it as `begin(globals())`.
+def begin(namespace: MutableMapping[str, Any], needed: str = "", /, **ranges: Range) -> None:
+    """Check the chapter's parameters, and prepare the page. Call it as `begin(globals(), "a b")`.
 
+    `needed` names the parameters that the chapter reads, so that a misspelt one is caught.
     A keyword limits a parameter: two numbers are an inclusive range, and strings are its choices.
     Names that chapters share, such as `kappa` and `seed`, have their ranges already.
     """
     global _chapter
     if shell := _ipython.get_ipython():
         shell.set_custom_exc((StylelibError,), _on_error)
-    found = from_history(namespace.get("In", []))
+    history, names = namespace.get("In", []), needed.split()
+    found = from_history(history, names, _chapter.parameters)
     values = checked(found, namespace, ranges)
     namespace.update(values)
-    _chapter = _Chapter(found, values, open_ledger())
+    _chapter = _Chapter(found, values, open_ledger(), history=history, needed=names)
 
-    altair.renderers.register("stylelib", lambda spec, **_: {VEGA_LITE: spec})
-    altair.renderers.enable("stylelib")
+    draw_offline()
     warnings.simplefilter("always", StylelibWarning)
     warnings.showwarning = _on_warning
     warnings.filterwarnings("ignore", message="IProgress not found")
@@ -156,8 +160,7 @@ def listed(items: Iterable[object], *, empty: str = "none") -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _caption(markdown: str, labels: Iterable[str | None]) -> str:
-    label = _once(labels)
+def _caption(markdown: str, label: str) -> str:
     mark = f' <span class="sl-recorded">{escape(label)}</span>' if label else ""
     return markup.inline(markdown) + mark
 
@@ -165,6 +168,7 @@ def _caption(markdown: str, labels: Iterable[str | None]) -> str:
 def table(
     frame: pd.DataFrame,
     *,
+    name: str = "",
     caption: str = "",
     digits: int | Mapping[str, int] = 3,
     headers: Mapping[str, str] | None = None,
@@ -173,24 +177,60 @@ def table(
     """Show a table. Columns `x`, `x_low` and `x_high` become one, as in `0.83 [0.80, 0.85]`.
 
     `caption` is a line of Markdown. `digits` is for all columns or by column, and `headers` renames
-    columns. `link` names a column, and then the column of addresses that its cells link to.
+    columns. `link` names a column, and then the column of addresses that its cells link to. The
+    executed notebook keeps the table unrounded, under `name`, for `stylelib gather`.
     """
-    html = table_html(
-        frame,
-        caption_html=_caption(caption, [frame.attrs.get("recorded")]),
-        digits=digits,
-        headers=headers,
-        link=link,
-    )
-    _show({"text/html": html})
+    _keep(frame, name, _html(frame, caption, digits=digits, headers=headers, link=link))
+
+
+def _html(frame: pd.DataFrame, caption: str, **options: Any) -> str:
+    return table_html(frame, caption_html=_caption(caption, labels.label_of(frame)), **options)
+
+
+def keep(**tables: pd.DataFrame) -> None:
+    """Keep tables in the executed notebook by name, as `table` does, without showing them."""
+    for name, frame in tables.items():
+        _keep(frame, name, "")
+
+
+def _keep(frame: pd.DataFrame, name: str, html: str) -> None:
+    _chapter.tables.add(name)
+    _show({"text/html": html}, {"table": kept.to_dict(frame, name, _chapter.values)})
+
+
+def source(*functions: Callable[..., Any]) -> None:
+    """Show functions of one module as code that runs by itself. See `edit` to change them."""
+    code, names = listing(functions, imported=_chapter.listed)
+    _chapter.listed.update(names)
+    _show({"text/markdown": f"```python\n{code}\n```"})
+
+
+def edit(*functions: Callable[..., Any]) -> None:
+    """Replace the cell that is running with the functions' code, to be changed and run.
+
+    Later cells then call that copy. It is always computed, and never gets a record.
+    """
+    _ipython.get_ipython().set_next_input(listing(functions).code, replace=True)
+
+
+def live(function: Callable[..., pd.DataFrame]) -> Callable[..., pd.DataFrame]:
+    """A function that runs its model and shows no record, be it the library's or your copy."""
+    run: Callable[..., pd.DataFrame] = inspect.unwrap(function)
+    return run
+
+
+def solution(*parts: str | pd.DataFrame, digits: int | Mapping[str, int] = 3) -> None:
+    """Show an exercise's answer, of Markdown and tables, folded so that it stays closed."""
+    render = markup.myst({})
+    html = "".join(render(p) if isinstance(p, str) else _html(p, "", digits=digits) for p in parts)
+    _show({"text/html": markup.folded("Show the answer", html)}, {"solution": html})
 
 
 def _recorded_frames(chart: Any) -> Iterator[str | None]:
-    if isinstance(data := getattr(chart, "data", None), pd.DataFrame):
-        yield data.attrs.get("recorded")
+    yield labels.label_of(getattr(chart, "data", None))
     for name in ("layer", "hconcat", "vconcat", "concat", "spec"):
-        parts = getattr(chart, name, altair.Undefined)
-        if parts is not altair.Undefined:
+        parts = getattr(chart, name, None)
+        if parts is not None:
             for part in parts if isinstance(parts, list) else [parts]:
                 yield from _recorded_frames(part)
 
@@ -202,9 +242,9 @@ def figure(charts: Any, *, alt: str, caption: str = "") -> None:
     """
     panels = list(charts) if isinstance(charts, list | tuple) else [charts]
     specs = [embed.to_spec(chart) for chart in panels]
-    labels = [label for chart in panels for label in _recorded_frames(chart)]
-    labels += [meta.get("recorded") for meta in embed.nested(specs, "usermeta")]
-    text = _caption(caption, labels)
+    found = [label for chart in panels for label in _recorded_frames(chart)]
+    found += [meta.get(labels.KEY) for meta in embed.nested(specs, "usermeta")]
+    text = _caption(caption, labels.joined(*found))
     for spec in specs:
         _show({VEGA_LITE: spec, "text/plain": alt}, {"panel": True})
     _show(
@@ -228,6 +268,7 @@ def provenance() -> None:
     facts = {
         "Data read": [f"{one.name}, sha256 {one.sha256}" for one in _chapter.inputs.values()],
         "Recorded tables": [f"{one['name']}: {one['label']}" for one in _chapter.served],
+        "Tables for stylelib gather": sorted(_chapter.tables - {""}),
         "Parameters": [f"{name} = {value!r}" for name, value in _chapter.values.items()],
         "Versions": [
             f"stylelib {__version__}, Python {platform.python_version()}, "

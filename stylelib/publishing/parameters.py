@@ -1,21 +1,27 @@
 """A chapter's parameters: reading the typed cell, and checking values against it."""
 
 import ast
+import difflib
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral, Real
 
-from stylelib.errors import StylelibError, require_between, require_choice, require_positive
+from stylelib.core.errors import StylelibError, require_between, require_choice, require_positive
 
 Value = str | int | float | bool
 Range = tuple[float, float] | Sequence[str]
 
 _KINDS = {"str": "text", "int": "a whole number", "float": "a number", "bool": "true or false"}
+_INJECTED = "# Parameters\n"  # How papermill begins the cell that it adds
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 # A name that several chapters share means the same in each.
+_SHARED_KINDS = {
+    "dataset": "str",
+    **dict.fromkeys(("kappa", "radius", "alpha", "epsilon"), "float"),
+}
 _SHARED_CHOICES = {"protocol": ("published", "robust")}
 _SHARED_CHECKS: dict[str, Callable[..., None]] = {
     "kappa": require_positive,
@@ -29,7 +35,7 @@ _SHARED_CHECKS: dict[str, Callable[..., None]] = {
 
 @dataclass(frozen=True)
 class Parameter:
-    """One line of a parameters cell: `name: kind = default  # description`."""
+    """One line of a parameters cell: `name: kind = default  # description`, or `name = default`."""
 
     name: str
     kind: str
@@ -80,40 +86,68 @@ def _statements(source: str) -> list[ast.stmt]:
         return []
 
 
+def _assignments(source: str) -> dict[str, ast.Assign | ast.AnnAssign]:
+    """Each name that a cell sets, with the line that declares its type, or else its first."""
+    found: dict[str, ast.Assign | ast.AnnAssign] = {}
+    for line in _statements(source):
+        if isinstance(line, ast.AnnAssign):
+            found[ast.unparse(line.target)] = line
+        elif isinstance(line, ast.Assign):
+            found.setdefault(ast.unparse(line.targets[0]), line)
+    return {name: line for name, line in found.items() if name.isidentifier()}
+
+
 def declared(source: str) -> dict[str, Parameter]:
-    """The parameters that a cell declares."""
+    """The parameters that a cell declares. One with no type has its name's, or its value's."""
     lines = source.encode().splitlines()  # Python's column offsets count bytes.
     found = {}
-    for line in _statements(source):
-        if isinstance(line, ast.AnnAssign) and isinstance(line.target, ast.Name):
-            name, kind = line.target.id, ast.unparse(line.annotation)
-            require_choice(f"type for the parameter {name},", kind, _KINDS)
-            rest = lines[(line.end_lineno or line.lineno) - 1][line.end_col_offset :].decode()
-            found[name] = Parameter(name, kind, rest.partition("#")[2].strip())
+    for name, line in _assignments(source).items():
+        if isinstance(line, ast.AnnAssign):
+            kind = ast.unparse(line.annotation)
+        else:
+            value = line.value.value if isinstance(line.value, ast.Constant) else 0.0
+            kind = _SHARED_KINDS.get(name, type(value).__name__)
+        require_choice(f"type for the parameter {name},", kind, _KINDS)
+        rest = lines[(line.end_lineno or line.lineno) - 1][line.end_col_offset :].decode()
+        found[name] = Parameter(name, kind, rest.partition("#")[2].strip())
     return found
 
 
-def _assigned(source: str) -> list[str]:
-    lines = [line for line in _statements(source) if isinstance(line, ast.Assign)]
-    return [ast.unparse(target) for line in lines for target in line.targets]
+def _is_like(name: str, names: Collection[str]) -> bool:
+    return bool(difflib.get_close_matches(name, names, cutoff=0.75))
 
 
-def _is_parameters_cell(source: str) -> bool:
-    kinds = {type(line) for line in _statements(source)}
-    return ast.AnnAssign in kinds and kinds <= {ast.AnnAssign, ast.Assign} and "#" in source
+def _is_parameters_cell(source: str, needed: Collection[str]) -> bool:
+    """A kernel cannot see a cell's tags, but it can see its shape, and which names it sets."""
+    kinds = {type(line) for line in _statements(source)} - {ast.Import, ast.ImportFrom}
+    if source.startswith(_INJECTED) or not kinds <= {ast.AnnAssign, ast.Assign}:
+        return False
+    if not needed:
+        return ast.AnnAssign in kinds and "#" in source
+    return 2 * sum(_is_like(name, _assignments(source)) for name in needed) > len(needed)
 
 
-def from_history(cells: Sequence[str]) -> dict[str, Parameter]:
+def from_history(
+    cells: Sequence[str], needed: Collection[str] = (), earlier: Collection[str] = ()
+) -> dict[str, Parameter]:
     """The parameters of a running notebook, from the sources of the cells that it has run.
 
-    A kernel cannot see a cell's tags, but it can see its shape. A misspelt name, in that cell or in
-    the one that papermill injects after it, is refused here, as papermill only warns of it.
+    A misspelt name is refused, in that cell or in the one that papermill injects after it. The
+    right spellings are the names `needed`, or else those that an `earlier` run in this kernel had.
     """
-    start = max((i for i, cell in enumerate(cells) if _is_parameters_cell(cell)), default=None)
-    own = "" if start is None else cells[start]
-    injected = [cell for cell in cells[start:] if cell.startswith("# Parameters\n")]
-    parameters = declared(own)
-    for name in _assigned("\n".join([own, *injected])):
+    found = [at for at, cell in enumerate(cells) if _is_parameters_cell(cell, needed)] or [0]
+    own, *later = cells[found[-1] :] or [""]
+    parameters, lines = declared(own), _assignments(own)
+    typed = [name for name, line in lines.items() if isinstance(line, ast.AnnAssign)]
+    right = needed or [name for name in earlier if name not in parameters]
+    for name in [name for name in parameters if name not in right]:
+        if _is_like(name, right):
+            require_choice("parameter", name, right)
+        elif name not in typed and _is_like(name, typed):
+            require_choice("parameter", name, typed)
+    if lacking := [name for name in needed if name not in parameters]:
+        raise StylelibError(f"The parameters cell must set {lacking[0]}. Put its line back.")
+    for name in _assignments("\n".join(cell for cell in later if cell.startswith(_INJECTED))):
         require_choice("parameter", name, parameters)
     return parameters
 

@@ -1,103 +1,36 @@
 """The reference pages' text, written from the code at each build so that it cannot go stale."""
 
 import argparse
-import ast
-import inspect
-import re
 import textwrap
 from collections.abc import Iterator
 from importlib import import_module
 from types import ModuleType
-from typing import Any
 
-import stylelib
 from stylelib.publishing.markup import plain
 
-
-def _definition(thing: Any) -> Any:
-    """The source's own syntax tree, in which types are spelt as their author wrote them."""
-    tree = ast.parse(textwrap.dedent(inspect.getsource(thing)))
-    for node in ast.walk(tree):
-        for part in ("annotation", "returns"):
-            quoted = getattr(node, part, None)
-            if isinstance(quoted, ast.Constant) and isinstance(quoted.value, str):
-                setattr(node, part, ast.Name(quoted.value))
-    return tree.body[0]
-
-
-def _signature(function: ast.FunctionDef, *, returns: bool = True) -> str:
-    for given in (function.args.posonlyargs, function.args.args):
-        given[:] = [argument for argument in given if argument.arg not in ("self", "cls")]
-    result = f" -> {ast.unparse(function.returns)}" if returns and function.returns else ""
-    return f"({ast.unparse(function.args)}){result}".replace("(/, ", "(")
-
-
-def _entry(kind: str, head: str, *parts: str | None, fence: str = "`" * 5) -> str:
-    return "\n\n".join([f"{fence}{{py:{kind}}} {head}", *map(_prose, parts), fence])
-
-
-def _prose(docstring: str | None) -> str:
-    """A docstring as Markdown: the lines under `Args:` and its like become a list."""
-
-    def listed(section: re.Match[str]) -> str:
-        items = re.sub(r"(?m)^    (\*{0,2}\w+): ", r"- `\1`: ", section[1])
-        return "\n" + re.sub(r"(?m)^ {4,}", "  ", items)
-
-    return re.sub(r"(?m)^(?:Args|Attributes):\n((?:    .*\n?)+)", listed, docstring or "")
-
-
-def _constructor(definition: ast.ClassDef) -> str:
-    """The signature of `__init__`, or else of a data class's fields."""
-    fields = []
-    for node in definition.body:
-        if isinstance(node, ast.FunctionDef) and node.name == "__init__":
-            return _signature(node, returns=False)
-        if isinstance(node, ast.AnnAssign):
-            line = re.sub(r"= field\(.*", "= ...", ast.unparse(node))
-            fields.append("*" if "KW_ONLY" in line else line)
-    public = [line for line in fields if not line.startswith("_") and "ClassVar" not in line]
-    return f"({', '.join(public)})" if public else ""
-
-
-def _members(definition: ast.ClassDef) -> Iterator[str]:
-    for node in definition.body:
-        if isinstance(node, ast.FunctionDef) and not node.name.startswith("_"):
-            marks = " ".join(map(ast.unparse, node.decorator_list))
-            text = ast.get_docstring(node)
-            if "property" in marks:
-                yield _entry("property", node.name, text)
-            elif "overload" not in marks and "setter" not in marks:
-                kind = "classmethod" if "classmethod" in marks else "method"
-                yield _entry(kind, node.name + _signature(node), text)
-
-
-def _described(name: str, thing: Any) -> str:
-    if inspect.isclass(thing):
-        definition = _definition(thing)
-        head = name + _constructor(definition)
-        kind = "exception" if issubclass(thing, BaseException) else "class"
-        text = ast.get_docstring(definition)
-        return _entry(kind, head, text, *_members(definition), fence="`" * 6)
-    if inspect.isfunction(function := inspect.unwrap(thing)):
-        return _entry("function", name + _signature(_definition(function)), inspect.getdoc(thing))
-    values = list(thing) if isinstance(thing, tuple | list | dict) else [thing]
-    return _entry("data", name, ", ".join(f"`{v}`" for v in values if isinstance(v, str | int)))
+# Docstrings mark code as Markdown does. Types are left out: their aliases would be spelt out.
+AUTODOC = {
+    "default_role": "literal",
+    "add_module_names": False,
+    "autodoc_member_order": "bysource",
+    "autodoc_preserve_defaults": True,
+    "autodoc_typehints": "none",
+    "napoleon_use_ivar": True,
+}
+_NOT_OURS = "tuple, BaseException"
 
 
 def api(module_name: str) -> str:
-    """MyST for each name in a module's `__all__`, modules too. Docstrings are read as Markdown."""
+    """MyST for each name in a module's `__all__`, with a section for each module among them."""
     module = import_module(module_name)
-    things = {name: getattr(module, name) for name in module.__all__}
-    entries = [
-        _described(name, thing)
-        for name, thing in things.items()
-        if not isinstance(thing, ModuleType)
-        # What the package itself exports is described there, once.
-        and (module is stylelib or name not in stylelib.__all__)
-    ]
-    inner = [thing.__name__ for thing in things.values() if isinstance(thing, ModuleType)]
-    sections = [f"## {name}\n\n{api(name)}" for name in inner]
-    return "\n\n".join([f"```{{py:module}} {module_name}\n```", *entries, *sections])
+    inner = [name for name in module.__all__ if isinstance(getattr(module, name), ModuleType)]
+    # What the package itself exports is described there, once.
+    elsewhere = inner if module_name == "stylelib" else import_module("stylelib").__all__
+    names = ", ".join(name for name in module.__all__ if name not in elsewhere)
+    options = f"   :members: {names}\n   :undoc-members:\n   :inherited-members: {_NOT_OURS}"
+    sections = (f"## {module_name}.{name}\n\n{api(f'{module_name}.{name}')}" for name in inner)
+    own = f"```{{eval-rst}}\n.. automodule:: {module_name}\n{options}\n```"
+    return "\n\n".join([own, *sections])
 
 
 def _help(text: str) -> str:

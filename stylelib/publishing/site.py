@@ -7,8 +7,8 @@ import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from stylelib import storage
-from stylelib.errors import StylelibError, import_extra
+from stylelib.core import storage
+from stylelib.core.errors import StylelibError, import_extra
 from stylelib.publishing import sources
 from stylelib.publishing.chapters import COLOUR_CODES, QUICK_START, Chapter, execute_all
 from stylelib.publishing.outputs import Notebook, for_page
@@ -90,7 +90,7 @@ def install(site: Path, out: Path) -> None:
 
     old, new = _our_files(out), _files(site)
     declare(old | new)
-    try:
+    with storage.trying(f"write the site to {out}"):
         # Copying can fail, on a full disk, so it is all done before any page is replaced.
         with tempfile.TemporaryDirectory(prefix=".", dir=out) as folder:
             arrived = shutil.copytree(site, Path(folder, "site"), copy_function=shutil.copyfile)
@@ -99,6 +99,4 @@ def install(site: Path, out: Path) -> None:
                 (arrived / name).replace(out / name)
         for name in old - new:
             (out / name).unlink()
-    except OSError as error:
-        raise StylelibError(f"Cannot write the site to {out}: {error}.") from error
     declare(new)

@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
-from stylelib.errors import StylelibError, import_extra, require_choice
-from stylelib.storage import book_sources
+from stylelib.core.errors import StylelibError, import_extra, require_choice
+from stylelib.core.storage import book_sources
 
 PARTS = ("_config.yml", "_toc.yml", "book", "notebooks")
 

@@ -8,8 +8,8 @@ from numbers import Integral, Real
 import numpy as np
 import pandas as pd
 
-from stylelib.errors import require_choice
-from stylelib.names import label
+from stylelib.core.errors import require_choice
+from stylelib.core.names import label, with_ends
 
 _DASH = "–"
 _P_VALUE = re.compile(r"p|p_\w+|\w+_p")
@@ -36,6 +36,11 @@ def interval(value: float, low: float, high: float, *, digits: int = 3) -> str:
     return f"{number(value, digits)} [{number(low, digits)}, {number(high, digits)}]"
 
 
+def estimate(row: Mapping[str, float], column: str, digits: int = 2) -> str:
+    """A row's `column` with its interval, from `<column>_low` and `<column>_high`."""
+    return interval(*(row[name] for name in with_ends(column)), digits=digits)
+
+
 def _text(value: object, column: str, digits: int) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
@@ -59,17 +64,17 @@ def _heading(column: str) -> str:
     return words[0].upper() + words[1:] if is_word else words
 
 
-def _flat(frame: pd.DataFrame) -> pd.DataFrame:
+def flat(frame: pd.DataFrame) -> pd.DataFrame:
     """Labels in the index become columns; row numbers are dropped."""
     numbered = frame.index.names == [None] and pd.api.types.is_integer_dtype(frame.index)
-    flat = frame.reset_index(drop=numbered)
+    table = frame.reset_index(drop=numbered)
     names = [
         " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name)
-        for name in flat.columns
+        for name in table.columns
     ]
     if not numbered and frame.index.names == [None]:
         names[0] = ""
-    return flat.set_axis(names, axis="columns")
+    return table.set_axis(names, axis="columns")
 
 
 def _cells(frame: pd.DataFrame, column: str, digits: int) -> list[str]:
@@ -94,7 +99,7 @@ def table_html(
     link: tuple[str, str] | None = None,
 ) -> str:
     """The table, with every cell escaped. `page.table` describes the options."""
-    frame = _flat(frame)
+    frame = flat(frame)
     for name in link or ():
         require_choice("column", name, frame.columns)
     estimates = [name for name in frame if f"{name}_low" in frame and f"{name}_high" in frame]

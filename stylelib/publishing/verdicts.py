@@ -5,29 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from stylelib.errors import import_extra
+from stylelib.core.errors import import_extra
 from stylelib.paper.claims import shown
+from stylelib.publishing.embed import STATIC
 
 # A sign beside each colour, for those who cannot tell the colours apart.
 _SIGNS = {"reproduced": "✓", "differs": "≠", "not_testable": "?"}
-# The style travels with the table, so that it holds in JupyterLab too.
-_STYLE = """<style>
-figure.sl-claims table { table-layout: auto; }
-figure.sl-claims table :is(th, td) { text-align: left; padding: 0.4rem 0.3rem; }
-figure.sl-claims table .sl-value { text-align: right; white-space: nowrap; }
-figure.sl-claims table th[scope="rowgroup"] { padding-top: 1.3rem; font-size: 1.1em; }
-figure.sl-claims :is(.sl-noted, .sl-noted td) {
-  border: 0 !important; padding-bottom: 0 !important;
-}
-figure.sl-claims td:first-child { overflow-wrap: anywhere; }
-figure.sl-claims table td[colspan] { padding-top: 0.15rem; }
-figure.sl-claims small { display: block; font-size: 0.88em; color: var(--sl-muted); }
-figure.sl-claims b { white-space: nowrap; font-weight: 600; }
-figure.sl-claims .sl-reproduced { color: light-dark(#00704f, #4fd1a5); }
-figure.sl-claims .sl-differs { color: light-dark(#b34700, #ff9d5c); }
-figure.sl-claims .sl-not_testable { color: var(--sl-muted); }
-@media (min-width: 600px) { figure.sl-claims table :is(th, td) { padding-inline: 0.7rem; } }
-</style>"""
 _HEAD = (
     '<tr><th scope="col">Claim</th><th scope="col" class="sl-value">Paper</th>'
     '<th scope="col" class="sl-value">Ours</th><th scope="col">Verdict</th></tr>'
@@ -57,9 +40,10 @@ def claims_html(table: pd.DataFrame) -> str:
         f"{''.join(map(_row, rows.itertuples()))}</tbody>"
         for topic, rows in table.groupby("topic", sort=False)
     )
+    style = (STATIC / "claims.css").read_text(encoding="utf-8")
     return (
-        f'{_STYLE}<figure class="sl-table sl-claims"><div class="sl-scroll mathjax_ignore">'
-        f"<table><thead>{_HEAD}</thead>{groups}</table></div></figure>"
+        f'<style>{style}</style><figure class="sl-table sl-claims"><div class="sl-scroll '
+        f'mathjax_ignore"><table><thead>{_HEAD}</thead>{groups}</table></div></figure>'
     )
 
 

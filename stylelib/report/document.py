@@ -1,14 +1,15 @@
 """The report as one HTML page that makes no request."""
 
 import shlex
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
 
 import pandas as pd
 
 from stylelib import __version__
-from stylelib.dialogue import STUDY_VECTORIZER
+from stylelib.core.dialogue import STUDY_VECTORIZER
+from stylelib.logs.account import counted
 from stylelib.publishing import embed, markup
 from stylelib.publishing.tables import table_html
 from stylelib.report import sections
@@ -21,13 +22,6 @@ _TERMS = {
     "Stability": "How much the bot's style resembles its own last reply.",
     "Coherence": "How much the bot's style resembles its persona.",
 }
-_CSS = """
-.sl-terms { display: grid; grid-template-columns: max-content 1fr; gap: 0.3rem 1rem; }
-.sl-terms dd { margin: 0; }
-.sl-about { opacity: 0.8; font-size: 0.9rem; }
-td.sl-prose { overflow-wrap: anywhere; }
-pre { white-space: pre-wrap; overflow-wrap: anywhere; }
-"""
 
 
 class _Html:
@@ -43,16 +37,9 @@ class _Html:
         specs = [embed.to_spec(charts)]
         self.parts.append(embed.figure_html(specs, alt=alt, caption=markup.inline(caption)))
 
-    def table(
-        self,
-        frame: pd.DataFrame,
-        *,
-        caption: str = "",
-        digits: int | Mapping[str, int] = 3,
-        headers: Mapping[str, str] | None = None,
-    ) -> None:
-        html = markup.inline(caption)
-        self.parts.append(table_html(frame, caption_html=html, digits=digits, headers=headers))
+    def table(self, frame: pd.DataFrame, *, caption: str = "", **options: Any) -> None:
+        options.pop("name", None)  # Only a notebook keeps its tables.
+        self.parts.append(table_html(frame, caption_html=markup.inline(caption), **options))
 
     def heading(self, text: str) -> None:
         self.parts.append(f"<h2>{escape(text)}</h2>")
@@ -92,8 +79,8 @@ def render(
     stage = found.stage
     privacy = "It quotes messages" if found.quotes else "It holds no message text and no keys"
     page.parts.append(
-        f'<h1>{TITLE}</h1><p class="sl-about">A report on {len(stage):,} '
-        f"session{'s' * (len(stage) != 1)} of {escape(source[0])}. {privacy}.</p>"
+        f'<h1>{TITLE}</h1><p class="sl-about">A report on {counted(len(stage), "session")}'
+        f" of {escape(source[0])}. {privacy}.</p>"
     )
     page.parts += [
         f'<div class="sl-note" role="note"><b>Caution.</b> {escape(doubt)}</div>'
@@ -131,7 +118,8 @@ def render(
     # The study has neither text to replay nor a vectorizer for a live chat.
     if found.choice and found.choice.policy and vectorizer != STUDY_VECTORIZER:
         _next_steps(page, source, settings, controller)
-    return embed.document(TITLE, "\n".join(page.parts), css=_CSS)
+    css = (embed.STATIC / "report.css").read_text(encoding="utf-8")
+    return embed.document(TITLE, "\n".join(page.parts), css=css)
 
 
 def _next_steps(

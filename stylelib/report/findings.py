@@ -9,24 +9,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from stylelib.analyses import own_logs
 from stylelib.controller import Controller, default_space
+from stylelib.core.dialogue import Conversation, Dialogues
+from stylelib.core.errors import StylelibError, StylelibWarning, require_count, warn
+from stylelib.core.storage import PathLike
 from stylelib.datasets.loading import conversations, is_name, load
-from stylelib.dialogue import FEATURES, Conversation, Dialogues
-from stylelib.errors import StylelibError, StylelibWarning, require_between, require_count, warn
-from stylelib.frontier import Recommendation, recommend, sweep
 from stylelib.logs import Log, read_logs, session_columns
 from stylelib.logs.account import ENOUGH_SESSIONS, Account, counted
+from stylelib.replays.stage import Stage, prepare
+from stylelib.replays.sweeps import Recommendation, given_limits, recommend, sweep
 from stylelib.report import tables
 from stylelib.report.groups import Groups, find_column, group
-from stylelib.stage import Stage, prepare
-from stylelib.storage import PathLike
 
 # With no limit at all, the best policy is always to copy the user.
 DEFAULT_LIMITS = {"min_stability": 0.95}
 _USERS_ALONE = "To use the users' turns alone, leave the bot out with --ignore NAME."
 
 
-@dataclass(frozen=True)
+@dataclass
 class Findings:
     """What `examine` found. No table holds a message or a key unless `quotes` was asked for.
 
@@ -37,21 +38,24 @@ class Findings:
         doubts: Reasons not to lean on the figures.
         persona: Where the persona came from, in words.
         bot: The real replies' means and intervals; empty if the log has no replies.
+        text: Reads the conversations again, to quote them.
     """
 
     stage: Stage
-    swept: Stage
     account: Account | None
     doubts: list[str]
     persona: str
-    bot: dict[str, float]
-    styles: pd.DataFrame
     limits: dict[str, float]
-    swings: pd.DataFrame
     groups: Groups | None
-    comparison: pd.DataFrame | None
     quotes: bool
+    text: Callable[[], Iterable[Conversation]]
     seed: int
+
+    def __post_init__(self) -> None:
+        stage, by, seed = self.stage, self.groups, self.seed
+        self.swept, self.swings = tables.for_sweeps(stage, seed), own_logs.swings(stage)
+        self.bot, self.styles = own_logs.real_bot(stage, seed), own_logs.styles(stage, seed)
+        self.comparison = own_logs.by_group(stage, by.names, by.order, seed) if by else None
 
     @cached_property
     def sweep(self) -> pd.DataFrame:
@@ -74,14 +78,6 @@ class Findings:
         return Controller(self.stage.space, self.choice.policy)
 
 
-def checked_limits(**limits: float | None) -> dict[str, float]:
-    """The limits that were given, or the default. Checked here so as to fail before long work."""
-    given = {name: value for name, value in limits.items() if value is not None}
-    for name, value in given.items():
-        require_between(0 if name == "max_flip_rate" else -1, 1, **{name: value})
-    return given or dict(DEFAULT_LIMITS)
-
-
 def examine(
     source: Log | PathLike,
     *,
@@ -95,9 +91,7 @@ def examine(
     **loading: Any,
 ) -> Findings:
     """Measure a log or a named data set under the `robust` protocol. `loading` goes to `load`."""
-    limits = checked_limits(
-        min_stability=min_stability, min_coherence=min_coherence, max_flip_rate=max_flip_rate
-    )
+    limits = given_limits(min_stability, min_coherence, max_flip_rate) or dict(DEFAULT_LIMITS)
     require_count(0, seed=seed)
     drawn: dict[str, Any] = {} if sample is None else {"sample": sample, "seed": seed}
     text: Callable[[], Iterable[Conversation]]
@@ -129,22 +123,9 @@ def examine(
         warn(doubt)
 
     groups = group(stage.sessions, by, quotes=quotes, text=text) if by else None
-    return Findings(
-        stage=stage,
-        swept=tables.for_sweeps(stage, seed),
-        account=account,
-        # Trouble with the cache is no doubt about the figures, and it names a folder.
-        doubts=[doubt for doubt in doubts if "STYLELIB_CACHE" not in doubt],
-        persona=persona,
-        bot=tables.real_bot(stage, seed) if tables.has_replies(stage) else {},
-        styles=tables.styles(stage, seed),
-        limits=limits,
-        swings=tables.swings(stage, text() if quotes else None),
-        groups=groups,
-        comparison=tables.compared(stage, groups, seed) if groups else None,
-        quotes=quotes,
-        seed=seed,
-    )
+    # Trouble with the cache is no doubt about the figures, and it names a folder.
+    doubts = [doubt for doubt in doubts if "STYLELIB_CACHE" not in doubt]
+    return Findings(stage, account, doubts, persona, limits, groups, quotes, text, seed)
 
 
 def _require_usable(log: Log, by: str | None) -> None:
@@ -181,9 +162,10 @@ def _thin(stage: Stage) -> list[str]:
             f"are left out. {_USERS_ALONE}"
         )
     # `light` leaves half of the features constant in any log.
-    if (flat := int((np.ptp(stage.users, axis=0) < 1e-9).sum())) > len(FEATURES) / 2:
+    flat, count = int((np.ptp(stage.users, axis=0) < 1e-9).sum()), len(stage.space.features)
+    if flat > count / 2:
         doubts.append(
-            f"The users' messages do not differ on {flat} of the {len(FEATURES)} features, as "
+            f"The users' messages do not differ on {flat} of the {count} features, as "
             "happens with buttons or emoji alone. There is little style to follow, so the figures "
             "and the recommendation mean little. Bring chats that people typed."
         )

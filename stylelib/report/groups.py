@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from stylelib.dialogue import Conversation
-from stylelib.errors import StylelibError, require_choice
+from stylelib.core.dialogue import Conversation
+from stylelib.core.errors import StylelibError, require_choice
 from stylelib.logs.content import label
 from stylelib.logs.names import USUAL, plain
 

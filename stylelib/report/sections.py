@@ -1,14 +1,14 @@
 """The report's sections. Each writes to a `Page`: the report's own, or a chapter's."""
 
-from collections.abc import Mapping
 from typing import Any, Protocol
 
 import pandas as pd
 
 from stylelib import charts, policies
-from stylelib.charts import label
+from stylelib.charts import label, with_ends
 from stylelib.logs.account import counted
 from stylelib.publishing.markup import plain
+from stylelib.replays.sweeps import LIMITS
 from stylelib.report import tables, wording
 from stylelib.report.findings import Findings
 
@@ -18,22 +18,11 @@ class Page(Protocol):
 
     def figure(self, charts: Any, *, alt: str, caption: str = "") -> None: ...
 
-    def table(
-        self,
-        frame: pd.DataFrame,
-        *,
-        caption: str = "",
-        digits: int | Mapping[str, int] = 3,
-        headers: Mapping[str, str] | None = None,
-    ) -> None: ...
+    def table(self, frame: pd.DataFrame, *, caption: str = "", **options: Any) -> None: ...
 
 
 def _observed(found: Findings) -> pd.DataFrame | None:
     return pd.DataFrame([{"policy": "observed", **found.bot}]) if found.bot else None
-
-
-def _with_intervals(table: pd.DataFrame, *names: str) -> pd.DataFrame:
-    return table[[c for name in names for c in (name, f"{name}_low", f"{name}_high") if c in table]]
 
 
 def summary(found: Findings, page: Page) -> None:
@@ -43,7 +32,7 @@ def summary(found: Findings, page: Page) -> None:
     best = best[["stability", "synchrony", "coherence"]].assign(policy="Best targets")
     chosen = None
     if found.choice and found.choice.policy:
-        chosen = _with_intervals(found.choice.held_out, "policy", "stability", "synchrony")
+        chosen = found.choice.held_out.filter(with_ends("policy", "stability", "synchrony"))
         chosen = chosen.assign(label="Recommended target")
     page.figure(
         charts.frontier(chosen, curves=best, observed=_observed(found)),
@@ -52,7 +41,7 @@ def summary(found: Findings, page: Page) -> None:
         caption="Higher follows the user more; further right is steadier. The dot is measured on "
         "held-out sessions alone, so it may lie off the line. It and the line are "
         "**targets, not a forecast**: styles that a policy would ask for, which a language model "
-        "follows only in part." + " The diamond is the bot's real replies." * bool(found.bot),
+        "follows only in part." + (" The diamond is the bot's real replies." if found.bot else ""),
     )
 
 
@@ -75,7 +64,8 @@ def chance(found: Findings, page: Page) -> None:
         {"measure": text, **{f"mean{end}": found.bot[name + end] for end in ("", "_low", "_high")}}
         for name, text in names.items()
     ]
-    page.table(pd.DataFrame(rows), caption="The bot's real replies, with 95% intervals.")
+    caption = "The bot's real replies, with 95% intervals."
+    page.table(pd.DataFrame(rows), name="real_bot", caption=caption)
 
 
 def styles(found: Findings, page: Page) -> None:
@@ -90,6 +80,7 @@ def styles(found: Findings, page: Page) -> None:
     )
     page.table(
         found.styles.assign(feature=found.styles["feature"].map(label)),
+        name="styles",
         caption="Informality runs from 0 to 1 and sentiment from −1 to 1. Sentence length is in "
         "words, readability is Flesch's score, and the rest are shares of words.",
         digits={"difference": 2},
@@ -105,14 +96,11 @@ def frontier(found: Findings, page: Page) -> None:
     )
     curves = tables.curves(found.sweep)
     in_paper = curves["policy"].isin([policy.name for policy in policies.paper()])
-    spans = {
-        f"{axis}_span": charts.theme.span([curves, pd.DataFrame([found.bot])], metric)
-        for axis, metric in (("x", "stability"), ("y", "synchrony"))
-    }
+    both = [curves, pd.DataFrame([found.bot])]
+    ends: Any = {"x_span": charts.span(both, "stability"), "y_span": charts.span(both, "synchrony")}
     for part, heading in ((in_paper, "The paper's policies"), (~in_paper, "Further policies")):
         shown = curves[part].dropna(axis="columns", how="all")
         if len(shown):
-            ends: dict[str, Any] = spans
             page.figure(
                 charts.frontier(curves=shown, observed=_observed(found), heading=heading, **ends),
                 alt=f"{heading}: synchrony against stability along their settings.",
@@ -133,9 +121,7 @@ def recommendation(found: Findings, page: Page) -> None:
         f"the most synchrony. The figures below are from the other "
         f"{counted(int(row['sessions']), 'session')}, so the choice does not flatter them."
     )
-    bounds = {
-        wording.LIMITED[name][0]: wording.bound(name, value) for name, value in found.limits.items()
-    }
+    bounds = {LIMITS[name][0]: wording.bound(name, value) for name, value in found.limits.items()}
     rows = [
         {"metric": name, "limit": bounds.get(name, "none")}
         | {f"target{end}": row[name + end] for end in ("", "_low", "_high")}
@@ -143,6 +129,7 @@ def recommendation(found: Findings, page: Page) -> None:
     ]
     page.table(
         pd.DataFrame(rows),
+        name="recommended",
         caption=f"What {label(choice.policy.name)} asks for on held-out sessions, with 95% "
         "intervals. The flip rate is the share of turns that cross between formal, neutral and "
         "casual.",
@@ -154,22 +141,24 @@ def swings(found: Findings, page: Page) -> None:
     if table.empty:
         page.say(f"In no session does the {who}'s style change from one turn to the next.")
         return
+    numbered = " They are numbered in the log's order; `--quotes` adds their keys and text."
     page.say(
         f"In these sessions the {who}'s style jumped furthest from one turn to the next, so they "
-        "are the first to read."
-        + " They are numbered in the log's order; `--quotes` adds their keys and text."
-        * (not found.quotes)
+        f"are the first to read.{'' if found.quotes else numbered}"
     )
     ways = [wording.DIRECTIONS[row.feature][int(row.rose)] for row in table.itertuples()]
-    columns = ["session", "turn", "jump", *["user_jump"] * bool(found.bot)]
+    columns = ["session", "turn", "jump", *(["user_jump"] if found.bot else [])]
     page.table(
         table[columns].assign(mostly=ways),
+        name="swings",
         caption="A jump is a distance in standard deviations of the users' style. A very short "
         "message can make a large one, as each word is a large share of it.",
         digits=1,
         headers={"jump": f"{who.capitalize()}'s jump", "user_jump": "User's jump"},
     )
-    for row in table.itertuples() if found.quotes else ():
+    if not found.quotes:
+        return
+    for row in table.join(tables.quoted(table, found.stage, found.text())).itertuples():
         said = [(f"{who}, before", row.before), ("user", row.user), (f"{who}, after", row.after)]
         page.table(
             pd.DataFrame(said if found.bot else said[::2], columns=["speaker", "text"]),
@@ -181,7 +170,7 @@ def groups(found: Findings, page: Page) -> None:
     table, grouped = found.comparison, found.groups
     if table is None or grouped is None:
         return
-    value, meaning = ("above_chance", "Synchrony above chance")
+    value, meaning = "above_chance", "Synchrony above chance"
     if not found.bot:
         value, meaning = "step", "Users' change of style a turn"
     page.say(
@@ -198,10 +187,11 @@ def groups(found: Findings, page: Page) -> None:
         charts.intervals(table, value, by="group", rule=0, axis=meaning),
         alt=f"{meaning} for each group. The next table gives the values.",
         caption="With 95% intervals."
-        + " Shuffled partners come from the same group." * bool(found.bot),
+        + (" Shuffled partners come from the same group." if found.bot else ""),
     )
     page.table(
-        _with_intervals(table, "group", "sessions", "synchrony", value, "stability"),
+        table.filter(with_ends("group", "sessions", "synchrony", value, "stability")),
+        name="groups",
         caption="A session whose messages differ in this column counts under the bot's commonest "
         "value.",
         digits=2,
@@ -221,8 +211,9 @@ def imported(found: Findings, page: Page) -> None:
         counts |= {f"Left out: {kind}": count for kind, count in account.left_out.items()}
     page.table(
         pd.DataFrame(counts.items(), columns=["what", "count"]),
+        name="counts",
         caption="Messages in a row from one speaker are one turn."
-        + " A user's turn is replayed if it got a reply." * bool(found.bot),
+        + (" A user's turn is replayed if it got a reply." if found.bot else ""),
     )
     remarks = [f"The persona, where each policy starts, is {found.persona}."]
     if account:

@@ -1,21 +1,15 @@
 """The report's conclusions, as sentences of Markdown that follow from the figures."""
 
 import math
-from collections.abc import Mapping
 
 import pandas as pd
 
 from stylelib.charts import label
 from stylelib.publishing.markup import plain
-from stylelib.publishing.tables import interval, number
+from stylelib.publishing.tables import estimate, number
+from stylelib.replays.sweeps import LIMITS
 from stylelib.report.findings import Findings
 
-# For each limit, its metric, and 1 if it is a floor or -1 if it is a ceiling.
-LIMITED = {
-    "min_stability": ("stability", 1),
-    "min_coherence": ("coherence", 1),
-    "max_flip_rate": ("register_flip_rate", -1),
-}
 # How the bot reads when a feature is lower, and when it is higher.
 DIRECTIONS = {
     "informality": ("more formal", "more casual"),
@@ -46,17 +40,13 @@ _IN_WORDS = {
 }
 
 
-def estimate(row: Mapping[str, float], name: str, digits: int = 2) -> str:
-    return interval(row[name], row[f"{name}_low"], row[f"{name}_high"], digits=digits)
-
-
 def bound(name: str, value: float) -> str:
-    return f"{'at least' if LIMITED[name][1] > 0 else 'at most'} {value:g}"
+    return f"{'at least' if LIMITS[name][1] > 0 else 'at most'} {value:g}"
 
 
 def limits(found: Findings) -> str:
     return " and ".join(
-        f"{label(LIMITED[name][0]).lower()} {bound(name, value)}"
+        f"{label(LIMITS[name][0]).lower()} {bound(name, value)}"
         for name, value in found.limits.items()
     )
 
@@ -107,7 +97,7 @@ def _margin(found: Findings, row: pd.Series) -> str:
             "the report again with a stricter one."
         )
     for name, value in found.limits.items():
-        metric, side = LIMITED[name]
+        metric, side = LIMITS[name]
         if not side * (row[f"{metric}_{'low' if side > 0 else 'high'}"] - value) >= -1e-9:
             return "It meets the limits there, but by less than the uncertainty."
     return "It meets the limits there too."

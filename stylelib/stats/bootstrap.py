@@ -1,13 +1,15 @@
 """Means with seeded percentile-bootstrap intervals."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from stylelib.errors import require_count
-from stylelib.geometry import Array, ratio
+from stylelib.core.errors import require_count
+from stylelib.core.geometry import Array, ratio
+from stylelib.core.labels import derived
 
 # Resamples are drawn in blocks of about this many numbers, so that memory stays flat.
 _BLOCK = 2_000_000
@@ -61,6 +63,30 @@ def mean_interval(
         ends[:, enough] = np.nanquantile(means[:, enough], [0.025, 0.975], axis=0)
     parts = (defined_mean(table), ends[0], ends[1])
     return Interval(*(part[0] if given.ndim == 1 else part for part in parts))
+
+
+def mean_table(
+    table: pd.DataFrame,
+    by: str | Sequence[str] = (),
+    *,
+    clusters: ArrayLike | None = None,
+    resamples: int = 1000,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """A row for each group of `by`: every other column's mean, with its `_low` and `_high`.
+
+    With no `by` there is one row. The other arguments are those of `mean_interval`.
+    """
+    keys, table = [by] if isinstance(by, str) else list(by), table.reset_index(drop=True)
+    rows = []
+    for key, group in table.groupby(keys, sort=False) if keys else [((), table)]:
+        values, row = group.drop(columns=keys), dict(zip(keys, key, strict=True))
+        own = None if clusters is None else np.asarray(clusters)[group.index]
+        found = mean_interval(values, clusters=own, resamples=resamples, seed=seed)
+        for name, *interval in zip(values, *found, strict=True):
+            row |= Interval(*interval).columns(name)
+        rows.append(row)
+    return derived(pd.DataFrame(rows), table)
 
 
 def _resampled_sums(rows: Array, resamples: int, seed: int) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from stylelib.errors import StylelibError, require_positive
+from stylelib.core.errors import StylelibError, require_positive
 from stylelib.stats.bootstrap import Interval, mean_interval
 
 LEVEL = 0.05

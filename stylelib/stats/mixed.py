@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from stylelib.errors import StylelibError, import_extra, warn
+from stylelib.core.errors import StylelibError, import_extra, warn
+from stylelib.stats.bootstrap import Interval
 from stylelib.stats.comparisons import observations
 
 # Participants' variance under this share of the residual's is zero, as near as an optimiser gets.
@@ -56,17 +57,9 @@ def mixed_model(
         # optimum, and report an intercept of 0 as converged.
         fit = model.fit(reml=True, method="powell", maxiter=iterations)
         low, high = fit.conf_int()[:2].T
-        terms = pd.DataFrame(
-            {
-                "term": ["intercept", "treated"],
-                "coefficient": fit.fe_params,
-                "coefficient_low": low,
-                "coefficient_high": high,
-                "error": fit.bse_fe,
-                "z": fit.tvalues[:2],
-                "p": fit.pvalues[:2],
-            }
-        )
+        estimates = Interval(fit.fe_params, low, high).columns("coefficient")
+        tests = {"error": fit.bse_fe, "z": fit.tvalues[:2], "p": fit.pvalues[:2]}
+        terms = pd.DataFrame({"term": ["intercept", "treated"], **estimates, **tests})
     converged = bool(fit.converged and np.isfinite(fit.llf))
     if not converged:
         warn("The mixed model did not converge, so its estimates cannot be trusted.")

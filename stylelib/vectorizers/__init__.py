@@ -1,10 +1,23 @@
-"""From text to the eight raw style features.
+"""From text to raw style features: the paper's eight, or any of your own.
 
 Importing this package is cheap: scikit-learn and spaCy load with the first vectorizer.
 """
 
 from stylelib.vectorizers.bulk import vectorize
+from stylelib.vectorizers.embeddings import MINILM, similarity
 from stylelib.vectorizers.matching import function_words_only, lsm
-from stylelib.vectorizers.registry import NAMES, get, identify
+from stylelib.vectorizers.registry import NAMES, feature_names, get, identify
+from stylelib.vectorizers.sentences import word_by_word
 
-__all__ = ["NAMES", "function_words_only", "get", "identify", "lsm", "vectorize"]
+__all__ = [
+    "MINILM",
+    "NAMES",
+    "feature_names",
+    "function_words_only",
+    "get",
+    "identify",
+    "lsm",
+    "similarity",
+    "vectorize",
+    "word_by_word",
+]

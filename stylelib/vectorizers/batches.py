@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 
 # A batch of long texts is cut short, so that memory is bounded whatever their length.
 _CHARACTERS_A_TEXT = 100

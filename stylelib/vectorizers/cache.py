@@ -10,9 +10,9 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 
-from stylelib.dialogue import VectorizerId
-from stylelib.errors import warn
-from stylelib.storage import cache_folder
+from stylelib.core.dialogue import VectorizerId
+from stylelib.core.errors import warn
+from stylelib.core.storage import cache_folder
 
 _FORMAT_VERSION = 1
 _TABLE = "vectors (key BLOB PRIMARY KEY, entry BLOB) WITHOUT ROWID"
@@ -31,7 +31,7 @@ def _checksum(key: bytes, vector: bytes) -> bytes:
 class VectorCache:
     """One vectorizer's SQLite file, which several processes may use at once.
 
-    A vector is held as the bytes of its eight little-endian doubles.
+    A vector is held as the bytes of its little-endian doubles.
     """
 
     def __init__(self, vectorizer: VectorizerId) -> None:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from stylelib.errors import StylelibError, import_extra
-from stylelib.geometry import Array
-from stylelib.pretrained import pretrained
+from stylelib.core.errors import StylelibError, import_extra
+from stylelib.core.geometry import Array
+from stylelib.core.pretrained import pretrained
 
 _MOST_TOKENS = 512
 _pretrained = partial(

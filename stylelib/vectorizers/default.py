@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from stylelib.dialogue import VectorizerId
-from stylelib.geometry import Array
+from stylelib.core.dialogue import DEFAULT_VECTORIZER, VectorizerId
+from stylelib.core.geometry import Array
 from stylelib.vectorizers import informality
 from stylelib.vectorizers.base import Vectorizer
 from stylelib.vectorizers.prose import prose
 from stylelib.vectorizers.readability import flesch
-from stylelib.vectorizers.registry import DEFAULT
 from stylelib.vectorizers.sentences import Sentence, sentences, total
 from stylelib.vectorizers.sentiment import sentiment
 
@@ -22,7 +21,7 @@ class DefaultVectorizer(Vectorizer):
 
     @property
     def id(self) -> VectorizerId:
-        return DEFAULT
+        return DEFAULT_VECTORIZER
 
     def measure(self, texts: list[str]) -> Array:
         plain = [prose(text) for text in texts]

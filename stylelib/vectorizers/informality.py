@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stylelib import storage
-from stylelib.geometry import Array, Indices
+from stylelib.core import storage
+from stylelib.core.geometry import Array, Indices
 from stylelib.vectorizers.sentences import Counts, Sentence
 
 WEIGHTS = Path(__file__).with_name("informality.npz")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from stylelib.errors import warn
+from stylelib.core.errors import warn
 from stylelib.vectorizers.function_words import is_function_word
 from stylelib.vectorizers.prose import prose
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from stylelib.errors import require_choice
+from stylelib.core.errors import require_choice
 
 SOCIAL_CATEGORIES = ("friends", "family", "communication")
 AFFECTIVE_CATEGORIES = (

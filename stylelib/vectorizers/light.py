@@ -4,11 +4,10 @@ import re
 
 import numpy as np
 
-from stylelib.dialogue import VectorizerId
-from stylelib.geometry import Array
+from stylelib.core.dialogue import LIGHT_VECTORIZER, VectorizerId
+from stylelib.core.geometry import Array
 from stylelib.vectorizers.base import Vectorizer
 from stylelib.vectorizers.readability import flesch
-from stylelib.vectorizers.registry import LIGHT
 
 # The paper gives no list. This one was written once, and not tuned to its tables.
 _FUNCTION_WORDS = frozenset(
@@ -35,7 +34,7 @@ class LightVectorizer(Vectorizer):
 
     @property
     def id(self) -> VectorizerId:
-        return LIGHT
+        return LIGHT_VECTORIZER
 
     def measure(self, texts: list[str]) -> Array:
         return np.array([_features(text.lower().strip()) for text in texts])

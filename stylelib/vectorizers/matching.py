@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from stylelib.errors import StylelibError
-from stylelib.geometry import Array
+from stylelib.core.errors import StylelibError
+from stylelib.core.geometry import Array
 from stylelib.vectorizers.batches import checked
 from stylelib.vectorizers.function_words import CATEGORIES, is_function_word, parts
 from stylelib.vectorizers.prose import prose

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from stylelib import storage
-from stylelib.dialogue import VectorizerId
-from stylelib.errors import StylelibError, import_extra
-from stylelib.geometry import Array
+from stylelib.core import storage
+from stylelib.core.dialogue import VectorizerId
+from stylelib.core.errors import StylelibError, import_extra
+from stylelib.core.geometry import Array
 from stylelib.vectorizers import classifier
 from stylelib.vectorizers.base import Vectorizer
 from stylelib.vectorizers.lexicons import kinds

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from stylelib.errors import StylelibError
-from stylelib.storage import PathLike
+from stylelib.core.errors import StylelibError
+from stylelib.core.storage import PathLike
 
 GENRES = ("answers", "blog", "email", "news")
 

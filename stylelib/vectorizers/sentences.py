@@ -10,9 +10,13 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+import pandas as pd
+
+from stylelib.core.dialogue import FEATURES
 from stylelib.vectorizers.emoji import EMOJI, EMOTICON
 from stylelib.vectorizers.function_words import is_function_word, parts
 from stylelib.vectorizers.lexicons import kinds
+from stylelib.vectorizers.prose import prose as as_prose
 from stylelib.vectorizers.readability import syllables
 
 
@@ -96,6 +100,17 @@ def _joined(pieces: list[Piece]) -> Sentence:
 def words(prose: str) -> list[str]:
     """The words of some prose, in lower case. A contraction or hyphenated word is one word."""
     return [word for piece in map(_piece, prose.split()) for word in piece.words]
+
+
+def word_by_word(text: str) -> pd.DataFrame:
+    """A row for each word of `text`: what the `default` vectorizer counts in it."""
+    rows = []
+    for number, sentence in enumerate(sentences(as_prose(text)), start=1):
+        for word in words(sentence.text):
+            counts = counted(word)
+            kinds = [name for name in FEATURES[4:] if getattr(counts, name)]
+            rows.append((number, word, counts.syllables, ", ".join(kinds).removesuffix("_words")))
+    return pd.DataFrame(rows, columns=["sentence", "word", "syllables", "counts as"])
 
 
 def total(counts: list[Counts]) -> Counts:

@@ -16,8 +16,8 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
-from stylelib import storage
-from stylelib.errors import StylelibError
+from stylelib.core import storage
+from stylelib.core.errors import StylelibError
 from stylelib.vectorizers import informality
 from stylelib.vectorizers.informality import COLUMNS, InformalityModel
 from stylelib.vectorizers.prose import prose

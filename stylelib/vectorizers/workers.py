@@ -8,9 +8,9 @@ from contextlib import ExitStack
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from stylelib.dialogue import VectorizerId
-from stylelib.errors import StylelibError, import_extra, require_count
-from stylelib.geometry import Array
+from stylelib.core.dialogue import VectorizerId
+from stylelib.core.errors import StylelibError, import_extra, require_count
+from stylelib.core.geometry import Array
 
 if TYPE_CHECKING:
     from stylelib.vectorizers.base import Vectorizer
@@ -23,13 +23,13 @@ _WORKER_SECONDS = 30
 _BATCH_SECONDS = 300
 
 
-def _measure(vectorizer: "Vectorizer", expected: VectorizerId, texts: list[str]) -> Array:
+def _measure(vectorizer: "Vectorizer", expected: VectorizerId | str, texts: list[str]) -> Array:
     if vectorizer.id != expected:
         raise StylelibError(
-            f"A worker has version {vectorizer.id.version} of the {expected.name} vectorizer, and "
-            f"this machine has {expected.version}. Install the same stylelib on every worker."
+            f"A worker has version {vectorizer.id[1]} of the {expected[0]} vectorizer, and "
+            f"this machine has {expected[1]}. Install the same stylelib on every worker."
         )
-    return vectorizer.measure(texts)
+    return vectorizer.checked_measure(texts)
 
 
 def _load_spacy_without_torch() -> None:
@@ -62,7 +62,7 @@ class Workers(ExitStack):
     def measure(self, vectorizer: "Vectorizer", batches: list[list[str]]) -> Iterator[Array]:
         """The vectors of each batch, in order."""
         if self._client is None and not self._wants_processes(vectorizer, len(batches)):
-            yield from map(vectorizer.measure, batches)
+            yield from map(vectorizer.checked_measure, batches)
             return
         from joblib import delayed
 

@@ -4,7 +4,7 @@ import pytest
 
 import stylelib as sl
 from stylelib.analyses import beyond, choosing
-from stylelib.analyses.tuning import Dial, Tuner
+from stylelib.replays.tuning import Dial, Tuner
 from tests.chats import random_users, stage_of
 
 
@@ -58,7 +58,7 @@ def test_the_chart_shows_the_curves_on_both_sides_of_the_stability():
     swept = pd.DataFrame(
         {"policy": "ema", "stability": [0.8, 1.0], "synchrony": [1.0, 0.0], "coherence": 0.0}
     )
-    near = beyond.around(swept, 0.9)
+    near = beyond.axes_near(swept, 0.9)
     assert near["x_span"] == pytest.approx((0.83, 0.97))
     assert near["y_span"] == pytest.approx((0.08, 0.92))
-    assert beyond.around(swept, 0.6)["y_span"] == pytest.approx((-0.1, 1.1))
+    assert beyond.axes_near(swept, 0.6)["y_span"] == pytest.approx((-0.1, 1.1))

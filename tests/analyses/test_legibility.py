@@ -5,7 +5,7 @@ import stylelib as sl
 from stylelib.analyses import legibility
 from stylelib.datasets import conversations
 from stylelib.prompts import PromptMap
-from stylelib.stage import prepare
+from stylelib.replays.stage import prepare
 
 
 @pytest.mark.parametrize("hysteresis", [0.0, 0.3])
@@ -27,8 +27,8 @@ def test_one_chat_shows_the_instructions_that_a_controller_gives(hysteresis):
         before = chat.levels
 
 
-def test_an_unknown_chat_is_refused_with_a_suggestion():
-    with pytest.raises(sl.StylelibError, match="Did you mean 'late_parcel'"):
+def test_an_unknown_chat_is_refused_with_the_choices():
+    with pytest.raises(sl.StylelibError, match=r"Choose from: .*late_parcel"):
         legibility.one_chat("late_parcels", sl.policies.ema())
 
 

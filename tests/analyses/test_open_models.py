@@ -5,9 +5,9 @@ import pytest
 from stylelib import datasets
 from stylelib.analyses.open_models import experiment, tables
 from stylelib.analyses.open_models.experiment import WITHHELD, without_quotations
-from stylelib.dialogue import FEATURES
-from stylelib.errors import StylelibError
-from stylelib.geometry import cosine
+from stylelib.core.dialogue import FEATURES
+from stylelib.core.errors import StylelibError
+from stylelib.core.geometry import cosine
 from tests.llm.servers import Server
 
 

@@ -6,7 +6,7 @@ from stylelib import load, replay
 from stylelib.analyses import profiles
 from stylelib.policies import cadence
 from stylelib.profiles.profile import SCORES
-from stylelib.stage import prepare
+from stylelib.replays.stage import prepare
 from tests.llm.servers import Server, openai_reply
 from tests.profiles.examples import answer
 
@@ -31,9 +31,13 @@ def test_the_table_agrees_with_a_replay_and_counts_calls():
 
 def test_a_lead_is_read_off_the_curve_between_its_points():
     # Two users; columns are synchrony and stability. Stability 0.9 is a quarter of the way along.
-    curve = np.array([[[0.0, 1.0], [0.2, 1.0]], [[0.8, 0.6], [0.6, 0.6]]])
-    assert profiles._lead(np.array([[0.5, 0.8], [0.1, 1]]), curve, 1) == pytest.approx([0.3, -0.2])
-    assert np.isnan(profiles._lead(np.array([[0.5, 0.1], [0.1, 0.1]]), curve, 1)).all()
+    def users(*rows):
+        return pd.DataFrame(rows, columns=["synchrony", "stability"])
+
+    curve = [users([0.0, 1.0], [0.2, 1.0]), users([0.8, 0.6], [0.6, 0.6])]
+    lead = profiles.lead(users([0.5, 0.8], [0.1, 1]), curve, "stability")
+    assert list(lead) == pytest.approx([0.3, -0.2])
+    assert profiles.lead(users([0.5, 0.1], [0.1, 0.1]), curve, "stability").isna().all()
 
 
 @pytest.mark.parametrize(
@@ -52,7 +56,7 @@ def test_a_verdict_follows_the_interval(values, words):
 
 def test_a_live_run_counts_every_kind_of_answer(monkeypatch):
     pytest.importorskip("openai")
-    monkeypatch.setattr(profiles, "_openings", lambda: {key: ["hi"] for key in "abcd"})
+    monkeypatch.setattr(profiles, "openings", lambda: {key: ["hi"] for key in "abcd"})
     with Server() as server:
         monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
         monkeypatch.delenv("OPENAI_API_KEY", raising=False)

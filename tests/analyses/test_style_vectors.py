@@ -3,11 +3,10 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import spearmanr
 
 from stylelib.analyses import style_vectors
 from stylelib.charts import pairs
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 
 pytestmark = pytest.mark.filterwarnings("ignore::stylelib.errors.StylelibWarning")
 
@@ -79,11 +78,6 @@ def test_the_strongest_pairs_go_by_size_whatever_the_sign():
     rows = [("a", "b", 0.2, "x"), ("a", "c", -0.5, "x"), ("a", "b", 0.1, "y"), ("a", "c", 0, "y")]
     table = pd.DataFrame(rows, columns=["first", "second", "r", "dataset"])
     assert style_vectors.strongest(table, 1).to_numpy().tolist() == [["a and c", -0.5, 0]]
-
-
-def test_spearman_is_scipys_with_ties():
-    a, b = np.random.default_rng(0).integers(5, size=(2, 40))
-    assert style_vectors.spearman(a, b) == pytest.approx(spearmanr(a, b).statistic)
 
 
 @pytest.mark.data

@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from stylelib import embeddings, records
+from stylelib.analyses import records
 from stylelib.analyses import what_people_notice as notice
 from stylelib.datasets import conversations, duo_ratings, load
+from stylelib.vectorizers import embeddings
 
 
 @pytest.fixture(scope="module")

@@ -1,8 +1,13 @@
+import json
+import subprocess
+import sys
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
+import pytest
 
+import stylelib as sl
 from stylelib import charts
 from stylelib.charts.labels import place
 from stylelib.charts.theme import COLOURS, colour_scale
@@ -38,3 +43,28 @@ def test_a_chart_passes_on_the_label_of_a_recorded_table():
         charts.lines(table, "stability", "synchrony"),
     ):
         assert chart.to_dict()["usermeta"] == {"recorded": "Recorded."}
+
+
+def test_a_chart_draws_in_any_notebook_with_no_network():
+    code = (
+        "import json, stylelib as sl;"
+        "chart = sl.charts.frontier(sl.replay(sl.load('sample')).summary());"
+        "print(json.dumps((chart | chart)._repr_mimebundle_()))"
+    )
+    bundle = json.loads(subprocess.check_output([sys.executable, "-c", code]))
+    assert set(bundle) == {"application/vnd.vegalite.v5+json", "image/svg+xml"}
+    assert "Uncapped" in bundle["image/svg+xml"]
+
+
+def test_a_saved_chart_keeps_a_records_label_and_takes_any_column_name(tmp_path):
+    table = pd.DataFrame({"policy": ["ema", "cap"], "a.b: [c]": [1.25, 2.5]})
+    table.attrs["recorded"] = "Recorded earlier."
+    chart = sl.charts.intervals(table, "a.b: [c]")
+    chart.save(tmp_path / "chart.svg")
+    chart.save(tmp_path / "chart.pdf")
+    picture = (tmp_path / "chart.svg").read_text("utf-8")
+    assert "Recorded earlier." in picture
+    assert "a.b: [c]: 1.25" in picture
+    assert (tmp_path / "chart.pdf").read_bytes().startswith(b"%PDF")
+    with pytest.raises(sl.StylelibError, match="Unknown column 'gap'"):
+        sl.charts.intervals(table, "gap")

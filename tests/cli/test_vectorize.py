@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from stylelib.dialogue import FEATURES
+from stylelib.core.dialogue import FEATURES
 from stylelib.vectorizers import get
 
 LINES = ["I don’t like the café.", "", "NA", 'She said, "fine"']

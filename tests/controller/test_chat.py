@@ -11,10 +11,10 @@ import pytest
 import stylelib as sl
 from stylelib import datasets
 from stylelib.controller import Controller, Steering, default_space
-from stylelib.dialogue import Conversation, Message
+from stylelib.core.dialogue import Conversation, Message
 from stylelib.policies.registry import FAMILIES
 from stylelib.prompts import BASE_PROMPT, PromptMap
-from stylelib.stage import prepare
+from stylelib.replays.stage import prepare
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 OURS = [key for key, family in FAMILIES.items() if family.make.__module__.startswith("stylelib.")]

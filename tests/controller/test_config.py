@@ -6,7 +6,7 @@ import pytest
 import stylelib as sl
 from stylelib.controller import Controller, Steering, default_space
 from stylelib.controller.refit import fit_default_space
-from stylelib.dialogue import STUDY_VECTORIZER, VectorizerId
+from stylelib.core.dialogue import STUDY_VECTORIZER, VectorizerId
 
 
 def test_the_shipped_space_is_what_its_command_writes():

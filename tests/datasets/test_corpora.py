@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from stylelib import provenance
+from stylelib.core import provenance
+from stylelib.core.errors import DataUnavailableError
 from stylelib.datasets import (
     conversations,
     duo_ratings,
@@ -13,7 +14,6 @@ from stylelib.datasets import (
 )
 from stylelib.datasets.corpora import SAMPLE
 from stylelib.datasets.registry import REGISTRY
-from stylelib.errors import DataUnavailableError
 
 
 @pytest.mark.data

@@ -9,7 +9,8 @@ import zipfile
 import numpy as np
 import pytest
 
-from stylelib import provenance
+from stylelib.core import provenance
+from stylelib.core.errors import DataUnavailableError, StylelibError, StylelibWarning
 from stylelib.datasets import (
     conversations,
     downloads,
@@ -21,7 +22,6 @@ from stylelib.datasets import (
     study_turns,
 )
 from stylelib.datasets.locating import cached_folder
-from stylelib.errors import DataUnavailableError, StylelibError, StylelibWarning
 from stylelib.vectorizers.ratings import read_ratings
 
 HEADER = "participant_id,session_id,turn_number,condition,user_style_vector,bot_style_vector\n"
@@ -143,7 +143,7 @@ def test_a_silent_server_times_out(online, server, monkeypatch):
 
 def test_offline_asks_nobody(study, server, monkeypatch):
     monkeypatch.setenv("STYLELIB_OFFLINE", "1")
-    with pytest.raises(DataUnavailableError, match=r"STYLELIB_OFFLINE.*daily_dialog"):
+    with pytest.raises(DataUnavailableError, match=r"(?s)STYLELIB_OFFLINE.*such as `duo`"):
         load("study")
     assert server.asked == []
 

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stylelib import vectorizers
+from stylelib.core.dialogue import Conversation, Message
+from stylelib.core.errors import StylelibError, StylelibWarning
 from stylelib.datasets import conversations, load
 from stylelib.datasets.corpora import SAMPLE
-from stylelib.dialogue import Conversation, Message
-from stylelib.errors import StylelibError, StylelibWarning
 from stylelib.logs import read_logs
-from stylelib.replays import replay
+from stylelib.replays.results import replay
 
 pytestmark = pytest.mark.filterwarnings("ignore::stylelib.errors.StylelibWarning")
 

@@ -3,14 +3,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from stylelib import provenance
+from stylelib.core import provenance
+from stylelib.core.dialogue import VectorizerId
+from stylelib.core.errors import DataUnavailableError, StylelibError
 from stylelib.datasets import CORPORA, conversations, fingerprint, load, shipped
 from stylelib.datasets.building import build
 from stylelib.datasets.registry import TWO_PEOPLE
-from stylelib.dialogue import VectorizerId
-from stylelib.errors import DataUnavailableError, StylelibError
 from stylelib.paper import published
-from stylelib.replays import replay
+from stylelib.replays.results import replay
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "vectors-1.npz"
 TOY = VectorizerId("toy", "1")

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 from stylelib.llm import Request, get_model
 
 

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 from stylelib.llm import Request, Result, get_model, hosted
 from tests.llm.servers import Reply, Server, anthropic_reply, fault, openai_reply
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 from stylelib.llm import Request, get_model
 
 pytestmark = pytest.mark.model

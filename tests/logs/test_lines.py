@@ -3,7 +3,7 @@ import gzip
 import pandas as pd
 import pytest
 
-from stylelib.errors import StylelibError, StylelibWarning
+from stylelib.core.errors import StylelibError, StylelibWarning
 from stylelib.logs.lines import example_replies
 
 REPLIES = ["Sorry; it’s late.", 'Yes, "today".']

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stylelib import read_logs
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 
 CHATS = [
     ["hi", "Hello!", "where is it", "On its way.", "thanks", "Any time."],

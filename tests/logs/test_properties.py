@@ -11,7 +11,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 from stylelib.logs import names, read_logs
 from tests.logs.writers import WRITERS, lines, said, workbook
 

@@ -10,7 +10,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 from stylelib.logs import options, read_logs, session_columns
 from tests.logs.writers import chatgpt, lines, said, table
 

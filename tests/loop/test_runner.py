@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from stylelib.controller import Controller, Steering, default_space
-from stylelib.dialogue import Conversation, Message
-from stylelib.errors import StylelibError
+from stylelib.core.dialogue import Conversation, Message
+from stylelib.core.errors import StylelibError
 from stylelib.llm import Model, Result
 from stylelib.llm.base import Settings
 from stylelib.loop import Loop, Script, journal, scripts, summarise

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from stylelib.core.storage import book_sources
 from stylelib.paper import claims, published
 from stylelib.paper.claims.core import figure, figures, holds, untestable
 from stylelib.publishing.verdicts import claims_html
-from stylelib.storage import book_sources
 
 
 @pytest.fixture(scope="module")

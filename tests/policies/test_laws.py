@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stylelib import policies, replay
-from stylelib.dialogue import FEATURES
+from stylelib.core.dialogue import FEATURES
 from stylelib.policies.registry import FAMILIES
 from tests.chats import random_users, stage_of, user_sessions, vector
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from stylelib.core.storage import book_sources
 from stylelib.llm import get_model
-from stylelib.storage import book_sources
 from tests.llm.servers import Server, openai_reply
 
 

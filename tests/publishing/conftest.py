@@ -16,7 +16,9 @@ window: int = 1  # Turns averaged"""
 BEGIN = """\
 import altair as alt
 import pandas as pd
-from stylelib import errors, provenance, records
+from stylelib.core import errors
+from stylelib.core import provenance
+from stylelib.analyses import records
 from stylelib.publishing import page
 page.begin(globals(), window=(1, 20))"""
 

@@ -109,6 +109,10 @@ def test_the_reference_has_every_public_name_and_command(site):
     api = (site / "book/reference/api.html").read_text(encoding="utf-8")
     for name in stylelib.__all__:
         assert re.search(rf'id="(module-)?stylelib\.{name}"', api), name
+    for entry in ("Replay.compare", "StyleSpace.load", "metrics.synchrony", "charts.frontier"):
+        assert f'id="stylelib.{entry}"' in api
+    assert "cos(b, u)" in api
+    assert "named_metrics" not in api
     commands = (site / "book/reference/commands.html").read_text(encoding="utf-8")
     for name in COMMANDS:
         assert f'id="stylelib-{name}"' in commands

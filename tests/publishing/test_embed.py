@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 from stylelib.publishing import embed, page
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 from stylelib.publishing.parameters import Parameter, checked, declared, from_history
 
 CELL = 'kappa: float = 1 / 4  # κ, a step\ntag: str = "é # b"  # Holds a # sign'
@@ -78,3 +78,38 @@ def test_a_misspelt_name_is_caught_whether_injected_or_typed(cells):
 def test_a_mended_cell_replaces_the_one_run_before_it():
     history = ["", f"{CELL}\nkapa = 0.5", "%time 1", CELL, "other = 3", "page.begin(globals())"]
     assert list(from_history(history)) == ["kappa", "tag"]
+
+
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [("kappa = 2", "float"), ("n = 2", "int"), ("n = 1 / 4", "float"), ("n = 'a'", "str")],
+)
+def test_a_line_with_no_type_has_its_names_or_its_values(line, kind):
+    assert [one.kind for one in declared(line).values()] == [kind]
+
+
+NEEDED = ["kappa", "tag"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [
+        (CELL.replace("kappa", "kapa"), "Did you mean 'kappa'"),
+        ("kapa = 2.0\ntag = 'a'", "Did you mean 'kappa'"),
+        (f"{CELL}\nkapa: float = 2.0", "Did you mean 'kappa'"),
+        ("", "must set kappa"),
+    ],
+)
+def test_a_chapter_that_names_its_parameters_catches_a_slip(cell, message):
+    with pytest.raises(StylelibError, match=message):
+        from_history(["", cell, "page.begin(globals())"], NEEDED)
+
+
+def test_a_student_may_add_a_parameter_and_set_one_name_in_another_cell():
+    history = ["", f"{CELL}\nwidth: int = 3", "kappa = 9", "size: int = 1  # Mine"]
+    assert list(from_history(history, NEEDED)) == [*NEEDED, "width"]
+
+
+def test_a_chapter_that_names_none_goes_by_its_earlier_run():
+    with pytest.raises(StylelibError, match="Did you mean 'kappa'"):
+        from_history(["", CELL, CELL.replace("kappa", "kapa")], earlier=NEEDED)

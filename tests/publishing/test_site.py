@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-from stylelib import records
-from stylelib.errors import StylelibError
+from stylelib.analyses import records
+from stylelib.core.errors import StylelibError
+from stylelib.core.storage import book_sources
 from stylelib.publishing import site, sources
-from stylelib.storage import book_sources
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 SAY = r"""

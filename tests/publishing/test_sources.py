@@ -42,7 +42,7 @@ def test_a_chapter_has_the_shape_of_one(path):
 
 def test_the_manuals_own_chapter_runs(cli, tmp_path, write_chapter):
     manual = (ROOT / "book/reference/rerunning.md").read_text(encoding="utf-8")
-    parameters, body = re.findall(r"(?s)```python\n(.*?)```", manual)
+    parameters, body = re.findall(r"(?s)```python\n(.*?)```", manual)[-2:]
     chapter = write_chapter(tmp_path / "mine.ipynb", parameters, body)
     assert cli("run", chapter, "--out", tmp_path / "mine.html")[0] == 0
     assert "At κ = 0.25, stability is 0." in (tmp_path / "mine.html").read_text(encoding="utf-8")

@@ -13,13 +13,13 @@ import pandas as pd
 import pytest
 
 import stylelib as sl
-from stylelib import frontier
 from stylelib.cli import build_parser
 from stylelib.datasets import conversations
+from stylelib.replays import sweeps
+from stylelib.replays.stage import prepare
 from stylelib.report import findings, groups, tables
 from stylelib.report.document import controller_lines
 from stylelib.report.findings import examine
-from stylelib.stage import prepare
 
 pytestmark = pytest.mark.filterwarnings("default::stylelib.errors.StylelibWarning")
 
@@ -35,8 +35,8 @@ HOSTILE = '=1+1</script><img src=x onerror="window.hit=1">$x$ [a](javascript:1) 
 @pytest.fixture(autouse=True)
 def few_policies(monkeypatch):
     """The full sweep is the frontier's to test, and is slow."""
-    few = frontier.every_policy(["static", "cap", "compass"])[::3]
-    monkeypatch.setattr(frontier, "every_policy", lambda: few)
+    few = sweeps.every_policy(["static", "cap", "compass"])[::3]
+    monkeypatch.setattr(sweeps, "every_policy", lambda: few)
 
 
 def rows(sessions=32, turns=4):
@@ -120,7 +120,7 @@ def test_figures_against_plain_loops():
 
     jumps = np.linalg.norm(np.diff(z[:, :, 1], axis=1), axis=2)
     assert found.swings["jump"].tolist() == pytest.approx(sorted(jumps.max(axis=1))[::-1][:5])
-    top = found.swings.iloc[0]
+    top = found.swings.join(tables.quoted(found.swings, found.stage, found.text())).iloc[0]
     assert jumps[top.session - 1, top.turn - 2] == pytest.approx(top.jump)
     texts = [row["text"] for row in rows(8) if row["session"] == top.key]
     assert [top.before, top.user, top.after] == texts[2 * top.turn - 3 : 2 * top.turn]

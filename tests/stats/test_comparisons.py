@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from statsmodels.stats.weightstats import ttost_ind
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 from stylelib.stats import paired_interval, tost
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from stylelib.errors import StylelibError, StylelibWarning
+from stylelib.core.errors import StylelibError, StylelibWarning
 from stylelib.stats import mixed_model
 
 PEOPLE, EACH = 12, 8

@@ -8,8 +8,8 @@ from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from stylelib.dialogue import FEATURES
-from stylelib.errors import StylelibError
+from stylelib.core.dialogue import FEATURES
+from stylelib.core.errors import StylelibError
 from stylelib.vectorizers import NAMES, get, identify
 
 

@@ -7,8 +7,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from stylelib.dialogue import VectorizerId
-from stylelib.errors import StylelibError
+from stylelib.core.dialogue import VectorizerId
+from stylelib.core.errors import StylelibError
 from stylelib.vectorizers import bulk, get, vectorize, workers
 from stylelib.vectorizers.light import LightVectorizer
 
@@ -73,7 +73,7 @@ def test_text_is_read_a_window_at_a_time(monkeypatch):
 
 @pytest.mark.parametrize(("terminal", "shown"), [(True, True), (False, False)])
 def test_long_work_shows_a_bar_on_a_terminal(monkeypatch, capsys, terminal, shown):
-    monkeypatch.setattr(bulk, "_BAR_AFTER_SECONDS", 0)
+    monkeypatch.setitem(bulk._BAR, "delay", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     vectorize(TEXTS * 2, "light", cache=False)
     assert ("120/120" in capsys.readouterr().err) == shown

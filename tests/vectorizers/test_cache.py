@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from stylelib.dialogue import VectorizerId
-from stylelib.errors import StylelibWarning
+from stylelib.core.dialogue import VectorizerId
+from stylelib.core.errors import StylelibWarning
 from stylelib.vectorizers import get, vectorize
 from stylelib.vectorizers.cache import VectorCache
 from stylelib.vectorizers.light import LightVectorizer

@@ -6,8 +6,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from stylelib.dialogue import FEATURES
-from stylelib.errors import StylelibError
+from stylelib.core.dialogue import FEATURES
+from stylelib.core.errors import StylelibError
 from stylelib.vectorizers import get
 from stylelib.vectorizers.lexicons import empath_words
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
+from stylelib.core.errors import StylelibError
 from stylelib.datasets import locate
-from stylelib.errors import StylelibError
 from stylelib.vectorizers import get, informality, train_informality
 from stylelib.vectorizers.prose import prose
 from stylelib.vectorizers.ratings import GENRES, read_ratings

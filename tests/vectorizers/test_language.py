@@ -2,8 +2,8 @@ import warnings
 
 import pytest
 
+from stylelib.core.errors import StylelibWarning
 from stylelib.datasets import conversations
-from stylelib.errors import StylelibWarning
 from stylelib.vectorizers import get
 from stylelib.vectorizers.language import looks_foreign
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 from stylelib.vectorizers import function_words_only, lsm
 
 

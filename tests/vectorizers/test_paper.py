@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from stylelib.errors import StylelibError
+from stylelib.core.errors import StylelibError
 from stylelib.vectorizers import get, paper
 
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "lol", "my", "friend", "."]

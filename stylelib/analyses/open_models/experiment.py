@@ -7,13 +7,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from stylelib import datasets, embeddings, vectorizers
+import stylelib as sl
+from stylelib.analyses.records import experiment
 from stylelib.controller import Controller, Steering, default_space
-from stylelib.dialogue import Conversation
+from stylelib.datasets import conversations, fingerprint
 from stylelib.llm import Model, get_model
 from stylelib.loop import Loop, Script, scripts
 from stylelib.loop.runner import digest
-from stylelib.records import experiment
 
 MODELS = ("local:HuggingFaceTB/SmolLM2-360M-Instruct", "local:google/flan-t5-base")
 # DUO's `wow` part has 34 users. Wording and steering were tuned on the chats of the last nine.
@@ -22,7 +22,7 @@ SHOWN_CHAT = "formal_to_casual"
 MAX_TOKENS, TOP_P, HISTORY = 40, 0.95, 2
 WITHHELD = "[DUO's words]"
 # So many words in a row, or a whole turn of half as many, are a quotation and not a coincidence.
-_QUOTATION = 8
+QUOTATION = 8
 
 
 def arms(candidates: int) -> dict[str, Controller]:
@@ -40,16 +40,14 @@ def arms(candidates: int) -> dict[str, Controller]:
 
 def reported_scripts(sessions: int, turns: int) -> list[Script]:
     """The first `wow` chat of each reported user, so that chats are independent of each other."""
-    firsts: dict[str, Conversation] = {}
-    for chat in datasets.conversations("duo"):
-        if chat.columns["part"] == "wow":
-            firsts.setdefault(str(chat.columns["participant"]), chat)
+    wow = [chat for chat in conversations("duo") if chat.columns["part"] == "wow"]
+    firsts = {str(chat.columns["participant"]): chat for chat in reversed(wow)}
     chats = [firsts[user] for user in sorted(firsts)[:REPORTED_USERS]]
     return scripts(chats, sessions=sessions, turns=turns)
 
 
 def shown_script() -> Script:
-    (script,) = scripts(chat for chat in datasets.conversations("sample") if chat.key == SHOWN_CHAT)
+    (script,) = scripts(chat for chat in conversations("sample") if chat.key == SHOWN_CHAT)
     return script
 
 
@@ -59,7 +57,7 @@ def _inputs() -> dict[str, str]:
     numbers = np.round([space.mean, space.scale, space.persona], 5).tolist()
     settings = {name: each.to_dict() | {"space": None} for name, each in arms(1).items()}
     return {
-        "duo": datasets.fingerprint("duo"),
+        "duo": fingerprint("duo"),
         "shown chat": digest(shown_script()),
         "space": digest([space.vectorizer, numbers]),
         "prompts and settings": digest([settings, MAX_TOKENS, TOP_P, HISTORY]),
@@ -85,19 +83,21 @@ def open_models(
     tables = []
     for place, name in enumerate(models):
         model = get_model(name, max_tokens=MAX_TOKENS, top_p=TOP_P, base_url=base_url or None)
-        table = _scored(_run(duo, model, first_four if place else every, seed), duo)
+        table = scored(answered(duo, model, first_four if place else every, seed), duo)
         tables.append(table.assign(dataset="duo"))
         if not place:
-            tables.append(_run([shown_script()], model, first_four, seed).assign(dataset="sample"))
+            tables.append(
+                answered([shown_script()], model, first_four, seed).assign(dataset="sample")
+            )
     run = pd.concat(tables, ignore_index=True)
     bulky = run.filter(regex=r"^target_(?!synchrony|stability)").columns
     return run.drop(columns=["message", "delta", *bulky]).round(3)
 
 
-def _run(
+def answered(
     chats: list[Script], model: Model, controllers: Mapping[str, Controller], seed: int
 ) -> pd.DataFrame:
-    # A file for each arm, so that a change to one does not pay for the others again.
+    """Every arm's turns. Each has its own file, so that a change to one spares the others."""
     runs = (
         Loop(chats, model, {arm: controller}, history=HISTORY, seed=seed).run(progress=True)
         for arm, controller in controllers.items()
@@ -109,16 +109,16 @@ def _run(
     )
 
 
-def _scored(turns: pd.DataFrame, chats: list[Script]) -> pd.DataFrame:
+def scored(turns: pd.DataFrame, chats: list[Script]) -> pd.DataFrame:
     """Add the measures that took no part in steering, and what each scores with the wrong user."""
     replies, messages = turns["reply"].fillna(""), turns["message"]
     strangers = turns.groupby(["arm", "turn"])["message"].transform(lambda own: np.roll(own, 1))
-    topic = embeddings.similarity([*messages, *strangers], [*replies, *replies], embeddings.MINILM)
+    topic = sl.vectorizers.similarity([*messages, *strangers], [*replies, *replies])
     sources = {chat.key: (chat.opening, *chat.messages) for chat in chats}
     return turns.assign(
         topic=topic[: len(turns)],
         topic_chance=topic[len(turns) :],
-        lsm_chance=vectorizers.lsm(list(strangers), list(replies)),
+        lsm_chance=sl.vectorizers.lsm(list(strangers), list(replies)),
         reply=[
             without_quotations(reply, sources[key]) or None
             for reply, key in zip(replies, turns["session"], strict=True)
@@ -130,7 +130,7 @@ def without_quotations(reply: str, sources: Sequence[str]) -> str:
     """Models copy what they are shown, and DUO's text is not ours to pass on."""
     for source in sources:
         theirs = re.findall(r"\w+", source.lower())
-        least = max(min(_QUOTATION, len(theirs)), _QUOTATION // 2)
+        least = max(min(QUOTATION, len(theirs)), QUOTATION // 2)
         words = list(re.finditer(r"\w+", reply))
         matcher = difflib.SequenceMatcher(None, [w.group().lower() for w in words], theirs, False)
         for start, _, size in reversed(matcher.get_matching_blocks()):

@@ -3,11 +3,8 @@
 import numpy as np
 import pandas as pd
 
+import stylelib as sl
 from stylelib.analyses.open_models.experiment import open_models, shown_script
-from stylelib.dialogue import FEATURES
-from stylelib.geometry import cosine
-from stylelib.records import derived
-from stylelib.stats import defined_mean, mean_interval
 
 RECORDED_TURNS = 6
 ARMS = {
@@ -23,72 +20,63 @@ MEASURES = (
     *("target_synchrony", "target_stability", "prompt_tokens", "completion_tokens"),
     *("synchrony_over_chance", "lsm_over_chance", "topic_over_chance"),
 )
-_USER, _REALISED = ([f"{who}_{name}" for name in FEATURES] for who in ("user", "realised"))
+USER, REALISED = ([f"{who}_{name}" for name in sl.FEATURES] for who in ("user", "realised"))
 
 
 def load_run(
     model: str, base_url: str, sessions: int, turns: int, candidates: int, seed: int
 ) -> pd.DataFrame:
-    """A live run of `model`; or with none named, the first sessions and turns of the record."""
+    """Released. A live run of `model`; or with none named, a part of the record."""
     if model:
         run = open_models((model,), sessions, turns, candidates, seed, base_url, live=True)
     else:
         run = open_models(turns=max(turns, RECORDED_TURNS), candidates=candidates)
+    return first_chats(run, sessions, turns)
+
+
+def first_chats(run: pd.DataFrame, sessions: int, turns: int) -> pd.DataFrame:
+    """A run's first sessions and turns of DUO, and its shown chat."""
     duo = run["dataset"] == "duo"
     chosen = run["session"].isin(run["session"][duo].unique()[:sessions]) & (run["turn"] <= turns)
     # The shortest name that tells models apart: no provider, publisher or "-Instruct".
     names = run["model"].str.replace(r"^\w+:(.*/)?|-Instruct$", "", regex=True)
-    return derived(run.assign(model=names)[chosen | ~duo], run)
+    return run.assign(model=names)[chosen | ~duo]
 
 
-def _chance(turns: pd.DataFrame) -> "pd.Series[float]":
+def by_chance(turns: pd.DataFrame) -> pd.Series:
     """Each reply's mean synchrony with the other users at the same turn."""
-    cosines = cosine(turns[_USER].to_numpy()[:, None], turns[_REALISED].to_numpy(float)[None])
+    users, replies = turns[USER].to_numpy(), turns[REALISED].to_numpy(float)
+    cosines = sl.metrics.cosine(users[:, None], replies[None])
     np.fill_diagonal(cosines, np.nan)
-    return pd.Series(defined_mean(cosines), turns.index)
+    return pd.DataFrame(cosines, columns=turns.index).mean()
 
 
 def by_session(run: pd.DataFrame) -> pd.DataFrame:
     """Each measure's mean in each DUO chat, indexed by model, arm and session."""
     duo = run[run["dataset"] == "duo"]
-    chance = pd.concat(_chance(turns) for _, turns in duo.groupby(["model", "arm", "turn"]))
+    chance = pd.concat(by_chance(turns) for _, turns in duo.groupby(["model", "arm", "turn"]))
     duo = duo.assign(synchrony_chance=chance)
     for name in ("synchrony", "lsm", "topic"):
         duo[f"{name}_over_chance"] = duo[name] - duo[f"{name}_chance"]
-    return derived(duo.groupby(["model", "arm", "session"], sort=False)[[*MEASURES]].mean(), run)
-
-
-def _intervals(sessions: pd.DataFrame, seed: int) -> dict[str, float]:
-    interval = mean_interval(sessions, resamples=10_000, seed=seed)
-    return {
-        name: float(values[place])
-        for place, measure in enumerate(sessions.columns)
-        for name, values in interval.columns(measure).items()
-    }
+    return duo.groupby(["model", "arm", "session"], sort=False)[[*MEASURES]].mean()
 
 
 def means(sessions: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     """A row for each model and arm, with 95% intervals over chats."""
-    rows = [
-        {"model": model, "arm": arm, "policy": arm.partition("/")[0], "label": ARMS[arm]}
-        | _intervals(sessions.loc[model].loc[arm], seed)
-        for model in sessions.index.unique("model")
-        for arm in ARMS
-        if arm in sessions.loc[model].index.unique("arm")
-    ]
-    return derived(pd.DataFrame(rows), sessions)
+    models, chats = sessions.index.unique("model"), sessions.droplevel("session")
+    order = [(model, arm) for model in models for arm in ARMS if (model, arm) in set(chats.index)]
+    table = sl.stats.mean_table(chats.reset_index(), ["model", "arm"], resamples=10_000, seed=seed)
+    table = table.set_index(["model", "arm"]).loc[order].reset_index()
+    return table.assign(policy=table["arm"].str.split("/").str[0], label=table["arm"].map(ARMS))
 
 
 def differences(sessions: pd.DataFrame, pairs: dict[str, str], seed: int = 0) -> pd.DataFrame:
     """For each model, an arm less the arm that `pairs` gives it, paired by chat."""
-    rows = []
-    for model in sessions.index.unique("model"):
-        own = sessions.loc[model]
-        for arm, base in pairs.items():
-            if arm in own.index.unique("arm"):
-                names = {"model": model, "arm": arm, "label": ARMS[arm], "against": ARMS[base]}
-                rows.append(names | _intervals(own.loc[arm] - own.loc[base], seed))
-    return derived(pd.DataFrame(rows), sessions)
+    less = {arm: sessions.xs(base, level="arm") for arm, base in pairs.items()}
+    bases = pd.concat(less, names=["arm"]).reorder_levels(sessions.index.names)
+    own = sessions[sessions.index.isin(pairs, level="arm")]
+    table = means(own - bases.loc[own.index], seed)
+    return table.assign(against=table["arm"].map(pairs).map(ARMS))
 
 
 def direction(row: "pd.Series[float]", measure: str) -> int:
@@ -100,22 +88,21 @@ def targets(table: pd.DataFrame) -> pd.DataFrame:
     """What the policies asked for, in the columns of `means`."""
     asked = table.drop_duplicates("policy").filter(regex="^(policy|target_)")
     asked = asked.rename(columns=lambda name: name.removeprefix("target_"))
-    return derived(asked.assign(label=asked["policy"].map(ARMS) + " target"), table)
+    return asked.assign(label=asked["policy"].map(ARMS) + " target")
 
 
 def feature_misses(run: pd.DataFrame, model: str, seed: int = 0) -> pd.DataFrame:
     """Under Uncapped, how far each feature of a reply lies above the user's, on average."""
-    rows = []
-    for arm in ("uncapped", "uncapped/best"):
-        own = run[(run["dataset"] == "duo") & (run["model"] == model) & (run["arm"] == arm)]
-        misses = own[_REALISED].to_numpy(float) - own[_USER].to_numpy()
-        columns = mean_interval(misses, clusters=own["session"], seed=seed).columns("miss")
-        rows.append(pd.DataFrame({"label": ARMS[arm], "feature": FEATURES, **columns}))
-    return derived(pd.concat(rows, ignore_index=True), run)
+    own = run.query("dataset == 'duo' and model == @model and arm in ['uncapped', 'uncapped/best']")
+    misses = own[REALISED].set_axis(sl.FEATURES, axis=1).astype(float) - own[USER].to_numpy()
+    rows = misses.assign(label=own["arm"].map(ARMS), session=own["session"])
+    rows = rows.melt(["label", "session"], var_name="feature", value_name="miss")
+    chats = rows.pop("session")
+    return sl.stats.mean_table(rows, ["label", "feature"], clusters=chats, seed=seed)
 
 
 def side_by_side(run: pd.DataFrame) -> pd.DataFrame:
     """The shown chat: a row for each of the user's turns, and a column for each arm's reply."""
     shown = run[run["dataset"] == "sample"].fillna({"reply": "(no reply)"})
     replies = {ARMS[arm]: [*own["reply"]] for arm, own in shown.groupby("arm", sort=False)}
-    return derived(pd.DataFrame({"User": shown_script().messages, **replies}), run)
+    return sl.derived(pd.DataFrame({"User": shown_script().messages, **replies}), run)

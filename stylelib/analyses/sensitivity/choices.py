@@ -6,22 +6,15 @@ from dataclasses import asdict, replace
 import numpy as np
 import pandas as pd
 
-from stylelib import policies
-from stylelib.analyses.sensitivity.spaces import named, stages
-from stylelib.analyses.sensitivity.windows import WINDOWS
-from stylelib.datasets import load
-from stylelib.dialogue import FEATURES
-from stylelib.errors import StylelibWarning
-from stylelib.geometry import Array
-from stylelib.policies.classic import ALPHAS, EPSILONS, KAPPAS, RADII
-from stylelib.protocol import NAMES
-from stylelib.records import derived, recorded
-from stylelib.replays import simulate
-from stylelib.stage import Stage, prepare
-from stylelib.stats import defined_mean, mean_interval
+import stylelib as sl
+from stylelib import moved
+from stylelib.analyses.records import recorded
+from stylelib.replays import Stage
+
+__getattr__ = moved.old_names(__name__)
 
 UNCHANGED = "nothing"
-_METRICS = ("synchrony", "stability")
+METRICS = ("synchrony", "stability")
 # The choices on which the two protocols differ, as a chart names them.
 CHOICES = {
     UNCHANGED: "Nothing flipped",
@@ -35,42 +28,34 @@ CHOICES = {
     "register": "Register bins",
     "vectorizer": "Vectorizer",
 }
-# Choices that cannot move the cosines of the four policies in `headline`.
-_IDLE = ("distance", "cache", "register")
-_SWEEPS = (
-    ("hybrid", "kappa", KAPPAS),
-    ("hybrid", "alpha", ALPHAS),
-    ("ema", "alpha", ALPHAS),
-    ("dead_band", "epsilon", EPSILONS),
-    ("hybrid_radius", "radius", RADII),
-)
 
 
 @recorded
 def sweeps(dataset: str = "study", kappa: float = 0.25, alpha: float = 0.5) -> pd.DataFrame:
     """Synchrony and stability as each `setting` of a policy takes each `value`, by protocol."""
-    rows = []
-    for protocol, stage in stages(dataset).items():
-        paths = {}
-        for key, setting, values in _SWEEPS:
-            held = {"kappa": kappa, "alpha": alpha} if key.startswith("hybrid") else {}
-            for policy in policies.grid(key, **(held | {setting: values})):
-                paths[key, setting, policy.params[setting]] = (policy, stage.users)
-        for window in WINDOWS:
-            seen = stage.windowed(window)
-            paths["hybrid", "window", window] = (policies.hybrid(kappa, alpha), seen)
-        for labels, (policy, seen) in paths.items():
-            path = simulate(stage, policy, seen=seen)
-            means = [float(defined_mean(path.by_session(metric))) for metric in _METRICS]
-            rows.append((protocol, *labels, *means))
-    return pd.DataFrame(rows, columns=["protocol", "policy", "setting", "value", *_METRICS])
+    grid, hybrid, rows = sl.policies.grid, sl.policies.hybrid(kappa, alpha), []
+    alphas = [ema.params["alpha"] for ema in grid("ema")]
+    swept = [
+        ("kappa", grid("hybrid", alpha=alpha)),
+        ("alpha", grid("hybrid", kappa=kappa, alpha=alphas) + grid("ema")),
+        ("epsilon", grid("dead_band")),
+        ("radius", grid("hybrid_radius", kappa=kappa, alpha=alpha)),
+    ]
+    for protocol in ("published", "robust"):
+        stage = sl.prepare(sl.load(dataset), protocol)
+        for setting, policies in swept:
+            table = sl.sweep(stage, policies, metrics=())[["policy", setting, *METRICS]]
+            rows += [(protocol, policy, setting, *rest) for policy, *rest in table.to_numpy()]
+        for window in (1, 3, 5, 8):
+            sessions = sl.replay(stage, hybrid, window=window, metrics=METRICS).sessions
+            rows.append((protocol, "hybrid", "window", window, *sessions[list(METRICS)].mean()))
+    return pd.DataFrame(rows, columns=["protocol", "policy", "setting", "value", *METRICS])
 
 
 def one_sweep(swept: pd.DataFrame, protocol: str, policy: str, setting: str) -> pd.DataFrame:
     """One sweep, with a row for each `metric` and value of the setting."""
     rows = swept.groupby(["protocol", "policy", "setting"]).get_group((protocol, policy, setting))
-    long = rows.rename(columns={"value": setting}).melt(setting, _METRICS, "metric", "cosine")
-    return derived(long, swept)
+    return rows.rename(columns={"value": setting}).melt(setting, METRICS, "metric", "cosine")
 
 
 def sweep_ranges(swept: pd.DataFrame) -> pd.DataFrame:
@@ -78,7 +63,34 @@ def sweep_ranges(swept: pd.DataFrame) -> pd.DataFrame:
     by_sweep = swept.groupby(["policy", "setting"], sort=False)
     table = by_sweep["value"].agg(lambda values: f"{values.min():g} to {values.max():g}")
     moved = swept.pivot_table("synchrony", ["policy", "setting"], "protocol", aggfunc=np.ptp)
-    return derived(table.to_frame("values").join(moved).reset_index(), swept)
+    return sl.derived(table.to_frame("values").join(moved).reset_index(), swept)
+
+
+def headline(stage: Stage, kappa: float, alpha: float, seed: int) -> dict[str, object]:
+    """Hybrid's synchrony and stability, and the paired stability that it gains over Uncapped.
+
+    `in_order` says whether Static, Hybrid, EMA and Uncapped trade stability for synchrony.
+    """
+    tried = ["static", f"hybrid:kappa={kappa},alpha={alpha}", f"ema:alpha={alpha}", "uncapped"]
+    result = sl.replay(stage, tried, metrics=METRICS)
+    means, gain = result.summary(seed=seed), result.compare("uncapped", seed=seed)
+    figures: dict[str, object] = means.loc[1, sl.charts.with_ends(*METRICS)].to_dict()
+    for end in ("", "_low", "_high"):
+        figures[f"stability_gain{end}"] = gain.loc[1, f"stability{end}"]
+    return figures | {"in_order": in_order(means["synchrony"], means["stability"])}
+
+
+def in_order(synchrony: pd.Series, stability: pd.Series) -> bool:
+    """Whether synchrony never falls and stability never rises. NaN is skipped."""
+    orders = (pd.Series(values).round(9).dropna() for values in (synchrony, -stability))
+    return all(order.is_monotonic_increasing for order in orders)
+
+
+def without(stage: Stage, feature: str) -> Stage:
+    """The same turns in a space that lacks `feature`."""
+    kept, space = np.array(stage.space.features) != feature, stage.space
+    space = replace(space, persona=space.persona * kept, home=space.home * kept)
+    return replace(stage.with_users(stage.users * kept), space=space)
 
 
 @recorded
@@ -87,18 +99,12 @@ def features_left_out(
 ) -> pd.DataFrame:
     """The headline with each feature `changed` to 0 for the users, the persona and home."""
     rows = []
-    for protocol, stage in stages(dataset).items():
-        for feature in (UNCHANGED, *FEATURES):
+    for protocol in ("published", "robust"):
+        stage = sl.prepare(sl.load(dataset), protocol)
+        for feature in (UNCHANGED, *stage.space.features):
             figures = headline(without(stage, feature), kappa, alpha, seed)
             rows.append({"protocol": protocol, "changed": feature, **figures})
     return pd.DataFrame(rows)
-
-
-def without(stage: Stage, feature: str) -> Stage:
-    """The same turns in a space that lacks `feature`."""
-    kept, space = np.array(FEATURES) != feature, stage.space
-    space = replace(space, persona=space.persona * kept, home=space.home * kept)
-    return replace(stage.with_users(stage.users * kept), space=space)
 
 
 @recorded
@@ -106,57 +112,25 @@ def choices_flipped(
     dataset: str = "study", kappa: float = 0.25, alpha: float = 0.5, seed: int = 0
 ) -> pd.DataFrame:
     """The headline under each protocol, with one choice `changed` `to` the other protocol's."""
-    data, rows = load(dataset), []
-    for protocol, other in zip(NAMES, reversed(NAMES), strict=True):
-        start, end = named(data, protocol), asdict(named(data, other))
-        flips = {name: to for name, to in end.items() if to != getattr(start, name)}
+    data, rows = sl.load(dataset), []
+    for names in (("published", "robust"), ("robust", "published")):
+        start, other = (sl.Protocol.named(name).on(data) for name in names)
+        flips = {name: to for name, to in asdict(other).items() if to != getattr(start, name)}
         if data.revectorize is None:
             del flips["vectorizer"]
         tried = {UNCHANGED: start} | {name: start.replace(**{name: flips[name]}) for name in flips}
         for name, choices in tried.items():
             # A mixed protocol is warned about for its coherence, which this table does not show.
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", StylelibWarning)
-                stage = prepare(data, choices)
-            labels = {"protocol": protocol, "changed": name, "to": str(flips.get(name, ""))}
+            with warnings.catch_warnings(action="ignore", category=sl.StylelibWarning):
+                stage = sl.prepare(data, choices)
+            labels = {"protocol": names[0], "changed": name, "to": str(flips.get(name, ""))}
             rows.append(labels | headline(stage, kappa, alpha, seed))
     return pd.DataFrame(rows)
 
 
-def telling(flips: pd.DataFrame) -> pd.DataFrame:
-    """The rows of `choices_flipped` that put the order of the policies to a test."""
-    return flips[~flips["changed"].isin(_IDLE)]
-
-
-def headline(stage: Stage, kappa: float, alpha: float, seed: int) -> dict[str, object]:
-    """Hybrid's synchrony and stability, and the paired stability that it gains over Uncapped.
-
-    `in_order` is for Static, Hybrid, EMA and Uncapped.
-    """
-    tried = [
-        policies.static(),
-        policies.hybrid(kappa, alpha),
-        policies.ema(alpha),
-        policies.uncapped(),
-    ]
-    paths = [simulate(stage, policy) for policy in tried]
-    synchrony, stability = (
-        np.transpose([path.by_session(metric) for path in paths]) for metric in _METRICS
-    )
-    figures: dict[str, object] = {}
-    for name, values in (
-        ("synchrony", synchrony[:, 1]),
-        ("stability", stability[:, 1]),
-        ("stability_gain", stability[:, 1] - stability[:, 3]),
-    ):
-        figures |= mean_interval(values, seed=seed).columns(name)
-    return figures | {"in_order": in_order(defined_mean(synchrony), defined_mean(stability))}
-
-
-def in_order(synchrony: Array, stability: Array) -> bool:
-    """Whether synchrony never falls and stability never rises. NaN is skipped."""
-    orders = (pd.Series(values).round(9).dropna() for values in (synchrony, -stability))
-    return all(order.is_monotonic_increasing for order in orders)
+def tests_of_order(flips: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `choices_flipped` whose choice can move the four policies' cosines."""
+    return flips[~flips["changed"].isin(["distance", "cache", "register"])]
 
 
 def largest_shift(table: pd.DataFrame, protocol: str, metric: str = "synchrony") -> pd.Series:

@@ -1,46 +1,17 @@
 """What the standardised space is made of, and what its cosines can and cannot show."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from stylelib import policies
-from stylelib.datasets import load
-from stylelib.dialogue import FEATURES, STUDY_VECTORIZER, Dialogues
-from stylelib.geometry import ratio
-from stylelib.metrics import Path
-from stylelib.protocol import NAMES, OriginWarning, Protocol
-from stylelib.records import recorded
-from stylelib.replays import replay
-from stylelib.space import StyleSpace
-from stylelib.stage import Stage, prepare
-from stylelib.stats import defined_mean
-
-# A millionth of a standard deviation a turn: no reply could show it.
-FROZEN_KAPPA = 1e-6
+import stylelib as sl
+from stylelib.analyses.records import recorded
 
 
-def named(data: Dialogues, protocol: str) -> Protocol:
-    return Protocol.named(protocol, study=data.vectorizer == STUDY_VECTORIZER)
-
-
-@contextmanager
-def any_origin() -> Iterator[None]:
-    """For tables that try protocols in turn, and so put the persona at the origin on purpose."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", OriginWarning)
-        yield
-
-
-def stages(dataset: str) -> dict[str, Stage]:
+def stages(dataset: str) -> dict[str, sl.replays.Stage]:
     """The data set under each named protocol."""
-    data = load(dataset)
-    with any_origin():
-        return {name: prepare(data, name) for name in NAMES}
+    return {name: sl.prepare(sl.load(dataset), name) for name in ("published", "robust")}
 
 
 @recorded
@@ -53,9 +24,9 @@ def feature_spread(dataset: str = "study") -> pd.DataFrame:
     for protocol, stage in stages(dataset).items():
         raw = stage.data.vectors
         variance = stage.space.standardise(raw[stage.data.is_user]).var(axis=0)
-        columns = {"scale": stage.space.scale, "share": ratio(variance, variance.sum())}
+        columns = {"scale": stage.space.scale, "share": pd.Series(variance) / variance.sum()}
         columns |= {"zeros": (raw == 0).mean(axis=0), "vectors": np.array(len(raw))}
-        tables.append(pd.DataFrame({"protocol": protocol, "feature": FEATURES, **columns}))
+        tables.append(pd.DataFrame({"protocol": protocol, "feature": sl.FEATURES, **columns}))
     return pd.concat(tables, ignore_index=True)
 
 
@@ -67,15 +38,12 @@ def direction_only(
 
     `closed` is the share of Static's gap to the user that a policy closes.
     """
-    tried = {
-        "static": policies.static(),
-        "frozen": policies.cap(FROZEN_KAPPA),
-        "hybrid": policies.hybrid(kappa, alpha),
-        "uncapped": policies.uncapped(),
-    }
+    tried = {"static": sl.policies.static(), "frozen": sl.policies.cap(1e-6)}
+    tried |= {"hybrid": sl.policies.hybrid(kappa, alpha), "uncapped": sl.policies.uncapped()}
     tables = []
     for protocol, stage in stages(dataset).items():
-        means = replay(stage, tried, metrics=("synchrony", "stability", "gap")).summary(seed=seed)
+        result = sl.replay(stage, tried, metrics=("synchrony", "stability", "gap"))
+        means = result.summary(seed=seed)
         tables.append(means.assign(protocol=protocol, closed=1 - means["gap"] / means["gap"][0]))
     return pd.concat(tables, ignore_index=True)
 
@@ -87,22 +55,22 @@ def shuffled_centroid(shuffles: int = 200, seed: int = 0) -> pd.DataFrame:
     One row: the author's centroid's `coherence`, and the median and central 95% of the `shuffled`.
     The order of a sum changes nothing but its rounding error.
     """
-    stage = stages("study")["published"]
-    data, random = stage.data, np.random.default_rng(seed)
+    data, random = sl.load("study"), np.random.default_rng(seed)
+    usual = sl.Protocol.named("published").fit(data)
 
-    def coherence(space: StyleSpace) -> float:
-        users = space.standardise(data.vectors[stage.rows])
-        return float(defined_mean(Path(replace(stage, space=space), users).by_session("coherence")))
+    def coherence(space: sl.StyleSpace) -> float:
+        stage = sl.prepare(data, "published", space=space)
+        return float(sl.sweep(stage, "uncapped", metrics="coherence")["coherence"][0])
 
-    def refitted() -> StyleSpace:
+    def refitted() -> sl.StyleSpace:
         # In this layout NumPy adds the rows one by one, so the error is the same on any machine.
         rows = np.ascontiguousarray(random.permutation(data.baseline))
-        space = replace(stage.space, mean=rows.mean(axis=0))
+        space = replace(usual, mean=rows.mean(axis=0))
         return replace(space, persona=space.standardise(rows).mean(axis=0))
 
     found = [coherence(refitted()) for _ in range(shuffles)]
     low, median, high = np.nanquantile(found, [0.025, 0.5, 0.975])
-    row = {"shuffles": shuffles, "coherence": coherence(stage.space), "shuffled": median}
+    row = {"shuffles": shuffles, "coherence": coherence(usual), "shuffled": median}
     return pd.DataFrame([{**row, "shuffled_low": low, "shuffled_high": high}])
 
 
@@ -111,15 +79,12 @@ def as_printed(
     dataset: str = "study", kappa: float = 0.25, alpha: float = 0.5, epsilon: float = 0.1
 ) -> pd.DataFrame:
     """Dead-Band's distance and the register bins, as reconstructed and as printed."""
-    data = load(dataset)
-    tables = named(data, "published")
-    readings = {"reconstructed": tables}
-    readings["printed"] = tables.replace(distance="euclidean", register="raw")
-    tried = [policies.uncapped(), policies.dead_band(epsilon), policies.hybrid(kappa, alpha)]
+    ours = sl.Protocol.named("published")
+    printed = ours.replace(distance="euclidean", register="raw")
+    tried = ["uncapped", f"dead_band:epsilon={epsilon}", f"hybrid:kappa={kappa},alpha={alpha}"]
     metrics = ["synchrony", "stability", "register_flip_rate"]
-    with any_origin():
-        means = [
-            replay(data, tried, protocol=protocol, metrics=metrics).summary().assign(reading=name)
-            for name, protocol in readings.items()
-        ]
+    means = [
+        sl.sweep(sl.load(dataset), tried, protocol=protocol, metrics=metrics).assign(reading=name)
+        for name, protocol in (("reconstructed", ours), ("printed", printed))
+    ]
     return pd.concat(means, ignore_index=True)[["reading", "policy", *metrics]]

@@ -5,16 +5,18 @@ arguments name the tables that it reads, so `verdicts` knows which rows rest on 
 """
 
 import inspect
+import warnings
 from collections.abc import Mapping
 
 import pandas as pd
 
 from stylelib.analyses import frontier, llm_in_the_loop, replications, what_reproduces
 from stylelib.analyses.sensitivity import choices, spaces, validity, windows
+from stylelib.core.labels import derived
 from stylelib.paper import published
 from stylelib.paper.claims import corpora, models, study
 from stylelib.paper.claims.core import BASES, VERDICTS, Claim
-from stylelib.records import derived
+from stylelib.replays.protocol import OriginWarning
 
 __all__ = ["BASES", "VERDICTS", "gather", "shown", "tally", "verdicts"]
 
@@ -23,7 +25,8 @@ _CHECKS = (*study.CHECKS, *models.CHECKS, *corpora.CHECKS)
 
 def gather() -> dict[str, pd.DataFrame]:
     """Every table that a check reads, computed or else recorded."""
-    with spaces.any_origin():
+    # The paper's protocol puts the persona at the origin, as the claims' notes say.
+    with warnings.catch_warnings(action="ignore", category=OriginWarning):
         return {
             "counts": what_reproduces.study_counts(),
             "means": frontier.policy_means(),
@@ -54,17 +57,10 @@ def verdicts(evidence: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     for check in _CHECKS:
         tables = [evidence[name] for name in inspect.signature(check.claims).parameters]
         is_recorded = any("recorded" in table.attrs for table in tables)
-        rows += [
-            {
-                "topic": check.topic,
-                **claim._asdict(),
-                "basis": check.basis,
-                "verdict": claim.verdict,
-                "recorded": is_recorded and claim.verdict != "not_testable",
-                "chapter": check.chapter,
-            }
-            for claim in check.claims(*tables)
-        ]
+        for claim in check.claims(*tables):
+            row = {"topic": check.topic, **claim._asdict(), "basis": check.basis}
+            recorded = is_recorded and claim.verdict != "not_testable"
+            rows.append(dict(row, verdict=claim.verdict, recorded=recorded, chapter=check.chapter))
     # As objects, so that a count stays a whole number beside the cosines.
     table = pd.DataFrame(rows, dtype=object).astype({"recorded": bool})
     table["note"] = table.pop("note")

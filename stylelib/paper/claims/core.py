@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from stylelib.names import label
+from stylelib.core.names import label
 
 VERDICTS = ("reproduced", "differs", "not_testable")
 PRINTED, RECONSTRUCTED, FILES = "as_printed", "reconstructed", "result_files"

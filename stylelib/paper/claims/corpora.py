@@ -7,34 +7,16 @@ import numpy as np
 import pandas as pd
 
 from stylelib.analyses import replications
-from stylelib.analyses.replications import (
-    COHERENCE_TOLERANCE,
-    PAPER_CORPORA,
-    TABLE_6_POLICIES,
-)
+from stylelib.analyses.replications import COHERENCE_TOLERANCE, PAPER_CORPORA, by_policy
+from stylelib.core.names import label
 from stylelib.metrics import COSINES
-from stylelib.names import label
 from stylelib.paper import published
-from stylelib.paper.claims.core import (
-    LAST_DIGIT,
-    PRINTED,
-    RECONSTRUCTED,
-    Check,
-    Claim,
-    figure,
-    figures,
-    holds,
-    untestable,
-)
+from stylelib.paper.claims import core
+from stylelib.paper.claims.core import Check, Claim, figure, figures, holds, untestable
 
 _BOUNDED = ["cap", "ema", "hybrid", "hybrid_radius", "hybrid_cache"]
 _OTHER_CHATS = "Our chats are not the paper's. The chapter also tries Blended Skill Talk."
 _CLOSE_PAIR = ("hybrid_radius", "cap")
-
-
-def _grid(means: pd.DataFrame, metric: str) -> pd.DataFrame:
-    """A row for each data set, and a column for each policy."""
-    return means.pivot_table(metric, "dataset", "policy", sort=False, dropna=False)
 
 
 def _with_study(means: pd.DataFrame, corpora: pd.DataFrame) -> pd.DataFrame:
@@ -71,17 +53,17 @@ def table_9(corpora: pd.DataFrame) -> Iterator[Claim]:
 
 
 def shape(corpora: pd.DataFrame) -> Iterator[Claim]:
-    synchrony, stability, coherence = (_grid(corpora, metric) for metric in COSINES)
+    synchrony, stability, coherence = (by_policy(corpora, metric) for metric in COSINES)
     order = replications.keeps_order(corpora)
     yield holds("Figure 6", "Static, Cap, EMA and Uncapped keep their order", order)
     steadier = stability[_BOUNDED].gt(stability["uncapped"], axis=0).all(axis=1)
     yield holds("Figure 7", "Bounded policies improve stability", steadier)
     chat = coherence.loc["persona_chat"]
     yield holds("Figure 7", "On Persona-Chat, Cap lowers coherence", chat["cap"] < chat["uncapped"])
-    above = stability["dead_band"] > stability["uncapped"] + LAST_DIGIT
+    above = stability["dead_band"] > stability["uncapped"] + core.LAST_DIGIT
     yield holds("§8.2", "Dead-Band is more stable than Uncapped", above)
     gaps = pd.concat([by["cap"] - by["hybrid"] for by in (synchrony, stability, coherence)], axis=1)
-    same = (gaps.abs() <= LAST_DIGIT).all(axis=1)
+    same = (gaps.abs() <= core.LAST_DIGIT).all(axis=1)
     note = f"To the last printed digit; the largest gap is {gaps.abs().max(axis=None):.4f}."
     yield holds("§8.2", "Cap and Hybrid give identical results", same, note)
     low = coherence["uncapped"] <= COHERENCE_TOLERANCE
@@ -92,7 +74,7 @@ def shape(corpora: pd.DataFrame) -> Iterator[Claim]:
 
 
 def cost(means: pd.DataFrame, corpora: pd.DataFrame) -> Iterator[Claim]:
-    hybrid = _grid(_with_study(means, corpora), "synchrony")["hybrid"]
+    hybrid = by_policy(_with_study(means, corpora), "synchrony")["hybrid"]
     larger = hybrid.drop("study") < hybrid["study"]
     note = "Tables 1 and 9 agree with us, and Section 8.2 says that the cost varies by corpus."
     yield holds("§1, §9.2", "Hybrid costs more synchrony on the corpora", larger, note)
@@ -108,7 +90,7 @@ def ranks(means: pd.DataFrame, corpora: pd.DataFrame) -> Iterator[Claim]:
     alike = pd.DataFrame(
         {
             (a, b): np.sign(ours[a] - ours[b]) == np.sign(theirs[a] - theirs[b])
-            for a, b in combinations(TABLE_6_POLICIES, 2)
+            for a, b in combinations(replications.TABLE_6_POLICIES, 2)
         }
     )
     others = alike.drop(columns=[_CLOSE_PAIR]).all(axis=1)
@@ -119,7 +101,7 @@ def ranks(means: pd.DataFrame, corpora: pd.DataFrame) -> Iterator[Claim]:
 
 
 def churn(means: pd.DataFrame, corpora: pd.DataFrame) -> Iterator[Claim]:
-    changes = _grid(_with_study(means, corpora), "prompt_churn")
+    changes = by_policy(_with_study(means, corpora), "prompt_churn")
     fewer = changes[_BOUNDED].lt(changes["uncapped"], axis=0).all(axis=1)
     yield holds("§9.1", "Bounded policies cut prompt churn", fewer, "With our own thresholds.")
     reason = "We found neither its definition nor the prompts' thresholds."
@@ -127,7 +109,9 @@ def churn(means: pd.DataFrame, corpora: pd.DataFrame) -> Iterator[Claim]:
 
 
 def guide(means: pd.DataFrame, corpora: pd.DataFrame) -> Iterator[Claim]:
-    synchrony, stability = (_grid(_with_study(means, corpora), metric) for metric in COSINES[:2])
+    synchrony, stability = (
+        by_policy(_with_study(means, corpora), metric) for metric in COSINES[:2]
+    )
     trade = (synchrony["ema"] > synchrony["hybrid"]) & (stability["ema"] < stability["hybrid"])
     yield holds("Table 7", "EMA for synchrony, Hybrid for stability", trade)
 
@@ -139,14 +123,12 @@ def people() -> Iterator[Claim]:
     yield untestable("Table 7", "The policies serve warmth or trust", reason)
 
 
+_CORPORA = ("Public corpora", "replications")
 CHECKS = (
-    Check("Public corpora", "replications", RECONSTRUCTED, sizes),
-    Check("Public corpora", "replications", PRINTED, filtered),
-    *(
-        Check("Public corpora", "replications", RECONSTRUCTED, f)
-        for f in (table_9, shape, cost, ranks)
-    ),
-    Check("Legibility", "legibility", RECONSTRUCTED, churn),
-    Check("Guidelines", "choosing_a_policy", RECONSTRUCTED, guide),
-    Check("Guidelines", "what_people_notice", PRINTED, people),
+    Check(*_CORPORA, core.RECONSTRUCTED, sizes),
+    Check(*_CORPORA, core.PRINTED, filtered),
+    *(Check(*_CORPORA, core.RECONSTRUCTED, each) for each in (table_9, shape, cost, ranks)),
+    Check("Legibility", "legibility", core.RECONSTRUCTED, churn),
+    Check("Guidelines", "choosing_a_policy", core.RECONSTRUCTED, guide),
+    Check("Guidelines", "what_people_notice", core.PRINTED, people),
 )

@@ -6,23 +6,10 @@ import pandas as pd
 
 from stylelib.analyses.frontier import change
 from stylelib.analyses.sensitivity.validity import ALL
-from stylelib.dialogue import FEATURES
+from stylelib.core.dialogue import FEATURES
 from stylelib.paper import published
-from stylelib.paper.claims.core import (
-    FILES,
-    LAST_DIGIT,
-    PRINTED,
-    RECONSTRUCTED,
-    SIGNIFICANT,
-    STUDY_MEAN,
-    Check,
-    Claim,
-    cells,
-    figure,
-    figures,
-    holds,
-    untestable,
-)
+from stylelib.paper.claims import core
+from stylelib.paper.claims.core import Check, Claim, cells, figure, figures, holds, untestable
 
 _PAPER = published.policy_means("study").set_index("policy")
 _HYBRIDS = ["hybrid", "hybrid_radius", "hybrid_cache"]
@@ -33,24 +20,24 @@ def _mean(
     source: str, claim: str, ours: pd.DataFrame, cell: tuple[str, str], note: str = ""
 ) -> Claim:
     computed = ours.set_index("policy").loc[cell]
-    return figure(source, claim, _PAPER.loc[cell], computed, STUDY_MEAN, note)
+    return figure(source, claim, _PAPER.loc[cell], computed, core.STUDY_MEAN, note)
 
 
 def _means(
     source: str, claim: str, ours: pd.DataFrame, metrics: list[str], note: str = ""
 ) -> Claim:
     paper, computed = (cells(each, ["policy"], metrics) for each in (_PAPER.reset_index(), ours))
-    return figures(source, claim, paper, computed, STUDY_MEAN, note)
+    return figures(source, claim, paper, computed, core.STUDY_MEAN, note)
 
 
 def _relative(source: str, claim: str, means: pd.DataFrame, metric: str) -> Claim:
     paper = published.RELATIVE_CHANGE[metric]
-    return figure(source, claim.format(abs(paper)), paper, change(means, metric), STUDY_MEAN)
+    return figure(source, claim.format(abs(paper)), paper, change(means, metric), core.STUDY_MEAN)
 
 
 def _significant(source: str, claim: str, rho: float, p: float) -> Claim:
-    note = f"ρ = {rho:.3f}, " + ("p < 0.001." if p < LAST_DIGIT else f"p = {p:.3f}.")
-    return holds(source, claim, rho > 0 and p < SIGNIFICANT, note)
+    note = f"ρ = {rho:.3f}, " + ("p < 0.001." if p < core.LAST_DIGIT else f"p = {p:.3f}.")
+    return holds(source, claim, rho > 0 and p < core.SIGNIFICANT, note)
 
 
 def size(counts: pd.DataFrame) -> Iterator[Claim]:
@@ -92,7 +79,9 @@ def frontier(means: pd.DataFrame) -> Iterator[Claim]:
     yield holds("§6.4", "Hybrid is more coherent than Uncapped", closer)
     yield _mean("Table 4", "Hybrid+Cache's hit rate", means, ("hybrid_cache", "cache_hit_rate"))
     cost = ours["synchrony"]["hybrid"] - ours["synchrony"]["hybrid_cache"]
-    yield holds("§6.4", f"The cache costs under {STUDY_MEAN} of synchrony", cost < STUDY_MEAN)
+    yield holds(
+        "§6.4", f"The cache costs under {core.STUDY_MEAN} of synchrony", cost < core.STUDY_MEAN
+    )
 
 
 def leash(means: pd.DataFrame, robust: pd.DataFrame) -> Iterator[Claim]:
@@ -101,7 +90,7 @@ def leash(means: pd.DataFrame, robust: pd.DataFrame) -> Iterator[Claim]:
         for table in (means, robust)
     )
     note = f"By {gain:+.3f}, and by {clearer:+.3f} under the robust protocol."
-    yield holds("§5.3", "The radius improves coherence on the study", gain > LAST_DIGIT, note)
+    yield holds("§5.3", "The radius improves coherence on the study", gain > core.LAST_DIGIT, note)
 
 
 def short_turns(flipped: pd.DataFrame) -> Iterator[Claim]:
@@ -118,7 +107,7 @@ def dead_band(readings: pd.DataFrame) -> Iterator[Claim]:
     stability = readings.query("reading == 'printed'").set_index("policy")["stability"]
     moved = stability["dead_band"] - stability["uncapped"]
     note = f"The gain is {moved:z.4f}. We match the paper's with a cosine distance."
-    yield holds("§6.1", "Dead-Band by Equation 5 gains stability", moved > LAST_DIGIT, note)
+    yield holds("§6.1", "Dead-Band by Equation 5 gains stability", moved > core.LAST_DIGIT, note)
 
 
 def cache(robust: pd.DataFrame) -> Iterator[Claim]:
@@ -146,11 +135,11 @@ def printed_bins(readings: pd.DataFrame) -> Iterator[Claim]:
 def history(windows: pd.DataFrame) -> Iterator[Claim]:
     ours = windows.set_index("window")["predictive_synchrony"]
     paper = pd.Series(published.PREDICTIVE_SYNCHRONY)
-    yield figure("Figure 5", "Predictive synchrony, one turn", paper[1], ours[1], STUDY_MEAN)
+    yield figure("Figure 5", "Predictive synchrony, one turn", paper[1], ours[1], core.STUDY_MEAN)
     note = "We average a window's vectors; the paper may join its text, which is not public."
     longer, found = (each.drop(1).rename("{} turns".format) for each in (paper, ours))
     yield figures(
-        "Figure 5", "Predictive synchrony, longer windows", longer, found, STUDY_MEAN, note
+        "Figure 5", "Predictive synchrony, longer windows", longer, found, core.STUDY_MEAN, note
     )
     yield holds("§7.1", "A window of one turn predicts best", ours.idxmax() == 1, note)
 
@@ -160,16 +149,15 @@ def other_measures(validity: pd.DataFrame) -> Iterator[Claim]:
     lsm, embedding = (rows.set_index("against").loc[name] for name in ("lsm", "embedding"))
     rho = published.SYNCHRONY_WITH_LSM[0]
     note = "The logs hold no vector synchrony, so we compute it from their vectors."
-    yield figure("§7.1", "Spearman's ρ of synchrony with LSM", rho, lsm["rho"], STUDY_MEAN, note)
+    yield figure(
+        "§7.1", "Spearman's ρ of synchrony with LSM", rho, lsm["rho"], core.STUDY_MEAN, note
+    )
     for name, row in (("LSM", lsm), ("embeddings", embedding)):
         claim = f"The correlation with {name} is significant"
         yield _significant("§7.1", claim, row["rho"], row["p_unclustered"])
-    yield untestable(
-        "§7.1",
-        "ρ of full text with function words alone",
-        "It needs the study's text, which is not public.",
-        published.FULL_TEXT_WITH_FUNCTION_WORDS[0],
-    )
+    reason = "It needs the study's text, which is not public."
+    rho = published.FULL_TEXT_WITH_FUNCTION_WORDS[0]
+    yield untestable("§7.1", "ρ of full text with function words alone", reason, rho)
 
 
 def logged_scores(logged: pd.DataFrame) -> Iterator[Claim]:
@@ -178,17 +166,17 @@ def logged_scores(logged: pd.DataFrame) -> Iterator[Claim]:
 
 
 CHECKS = (
-    Check("The study", "frontier", FILES, size),
-    Check("The study", "sensitivity", FILES, features),
-    Check("The study", "frontier", PRINTED, replayed),
-    Check("The frontier", "frontier", RECONSTRUCTED, frontier),
-    Check("The frontier", "frontier", RECONSTRUCTED, leash),
-    Check("The frontier", "sensitivity", PRINTED, short_turns),
-    Check("The frontier", "sensitivity", PRINTED, dead_band),
-    Check("The frontier", "frontier", PRINTED, cache),
-    Check("Legibility", "legibility", RECONSTRUCTED, flips),
-    Check("Legibility", "legibility", PRINTED, printed_bins),
-    Check("Sensitivity", "sensitivity", RECONSTRUCTED, history),
-    Check("Sensitivity", "sensitivity", RECONSTRUCTED, other_measures),
-    Check("Sensitivity", "sensitivity", FILES, logged_scores),
+    Check("The study", "frontier", core.FILES, size),
+    Check("The study", "sensitivity", core.FILES, features),
+    Check("The study", "frontier", core.PRINTED, replayed),
+    Check("The frontier", "frontier", core.RECONSTRUCTED, frontier),
+    Check("The frontier", "frontier", core.RECONSTRUCTED, leash),
+    Check("The frontier", "sensitivity", core.PRINTED, short_turns),
+    Check("The frontier", "sensitivity", core.PRINTED, dead_band),
+    Check("The frontier", "frontier", core.PRINTED, cache),
+    Check("Legibility", "legibility", core.RECONSTRUCTED, flips),
+    Check("Legibility", "legibility", core.PRINTED, printed_bins),
+    Check("Sensitivity", "sensitivity", core.RECONSTRUCTED, history),
+    Check("Sensitivity", "sensitivity", core.RECONSTRUCTED, other_measures),
+    Check("Sensitivity", "sensitivity", core.FILES, logged_scores),
 )

@@ -7,11 +7,11 @@ from scipy import stats
 
 from stylelib import policies, vectorizers
 from stylelib.analyses.sensitivity import baselines, choices, spaces, validity, windows
+from stylelib.core.dialogue import FEATURES, Conversation, Message
 from stylelib.datasets import conversations, load
-from stylelib.dialogue import FEATURES, Conversation, Message
-from stylelib.protocol import Protocol
-from stylelib.replays import replay
-from stylelib.stage import prepare
+from stylelib.replays.protocol import Protocol
+from stylelib.replays.results import replay
+from stylelib.replays.stage import prepare
 
 
 def cos(a, b):
@@ -82,7 +82,7 @@ def test_a_turn_with_no_reply_is_not_paired_with_the_next_sessions():
         return Conversation(key, tuple(map(Message, ("user", "bot"), texts)))
 
     data = load([chat("a", "Hello there"), chat("b", "Hi", "Good day.")], keep_text=True)
-    said, replies = validity.exchanges(prepare(data))
+    said, replies = prepare(data).exchanges()
     assert dict(zip(said, replies, strict=True)).get("Hello there", "") == ""
     assert replies[said.index("Hi")] == "Good day."
 

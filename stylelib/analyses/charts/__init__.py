@@ -1,0 +1,1 @@
+"""Charts that one chapter needs. The general ones are in `stylelib.charts`."""

@@ -1,0 +1,1 @@
+"""What everything else stands on: errors, storage, geometry, the data shape and the space."""

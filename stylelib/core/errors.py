@@ -1,0 +1,92 @@
+"""Our errors and warnings, and the checks that raise them."""
+
+import difflib
+import math
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from numbers import Integral, Real
+from types import ModuleType
+
+
+class StylelibError(ValueError):
+    """A problem that the user can mend. The message names the cause and the remedy."""
+
+
+class DataUnavailableError(StylelibError):
+    """Third-party data is not on this machine and could not be fetched.
+
+    `pinned` marks data that anyone can download bit for bit, which a strict build insists on.
+    """
+
+    def __init__(self, message: str, *, pinned: bool = False) -> None:
+        super().__init__(message)
+        self.pinned = pinned
+
+
+class StylelibWarning(UserWarning):
+    """A result was computed, but there is a reason to doubt it."""
+
+
+def warn(message: str, category: type[StylelibWarning] = StylelibWarning) -> None:
+    warnings.warn(message, category, stacklevel=3)
+
+
+def require_choice(what: str, value: object, choices: Iterable[str]) -> None:
+    """Refuse a name that is not one of `choices`, and suggest the nearest."""
+    known = list(choices)
+    if value not in known:
+        near = difflib.get_close_matches(str(value), known, n=1)
+        hint = f" Did you mean {near[0]!r}?" if near else ""
+        options = f"Choose from: {', '.join(known)}." if known else "There is none to choose."
+        raise StylelibError(f"Unknown {what} {value!r}.{hint} {options}")
+
+
+def _is_finite(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def require_positive(**values: float) -> None:
+    for name, value in values.items():
+        if not _is_finite(value) or value <= 0:
+            raise StylelibError(f"{name} must be a finite number above 0, not {value!r}.")
+
+
+def require_between(low: float, high: float, /, **values: float) -> None:
+    """Refuse anything but finite numbers from `low` to `high`, both included."""
+    for name, value in values.items():
+        if not _is_finite(value) or not low <= value <= high:
+            span = f"of at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+            raise StylelibError(f"{name} must be a finite number {span}, not {value!r}.")
+
+
+def require_count(least: int, /, **values: int) -> None:
+    for name, value in values.items():
+        if not isinstance(value, Integral) or isinstance(value, bool) or value < least:
+            raise StylelibError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+
+
+@contextmanager
+def advising_a_copy(who: str) -> Iterator[None]:
+    """Turn NumPy's refusal to write into a read-only array into advice."""
+    try:
+        yield
+    except ValueError as error:
+        if "read-only" not in str(error):
+            raise
+        raise StylelibError(
+            f"{who} writes into an array that it was given, which others share. Copy it first, as "
+            "in `style = last.copy()`, or write `a = a + b` in place of `a += b`."
+        ) from error
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return import_module(module)
+    except ModuleNotFoundError as error:
+        raise StylelibError(
+            f"This needs {error.name or module}, which comes with the `{extra}` extra. "
+            f'In a clone of stylelib, run: pip install ".[{extra}]"'
+        ) from error

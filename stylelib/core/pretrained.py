@@ -1,0 +1,30 @@
+"""Loading a model or its tokenizer with transformers, from a folder or the Hugging Face hub."""
+
+import os
+from typing import Any
+
+from stylelib.core import storage
+from stylelib.core.errors import StylelibError, import_extra
+
+
+def pretrained(auto_class: str, source: str, *, what: str, remedy: str, **options: Any) -> Any:
+    """Load with no pickle and none of the model's own code. `what` and `remedy` word the error."""
+    import_extra("torch", "models")
+    loader = getattr(import_extra("transformers", "models"), auto_class)
+    if auto_class.startswith("AutoModel"):
+        options["use_safetensors"] = True
+    place = os.path.expanduser(source)  # noqa: PTH111 (a hub name keeps its slash on Windows)
+    # The cache comes first: no wait for the hub, and no new revision halfway through a run.
+    for local in (True,) if storage.offline() else (True, False):
+        try:
+            return loader.from_pretrained(
+                place, trust_remote_code=False, local_files_only=local, **options
+            )
+        except (OSError, ValueError) as error:
+            reason = str(error).partition("\n")[0]
+    offline = "STYLELIB_OFFLINE forbids downloads. " if storage.offline() else ""
+    raise StylelibError(
+        f"Cannot load {what} {source!r}. {offline}Give a folder, or the name of a model that "
+        "`hf download` can fetch, with safetensors weights and no code of its own. "
+        f"{remedy} The loader said: {reason}"
+    )

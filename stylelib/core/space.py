@@ -1,0 +1,107 @@
+"""The standardised space in which policies move, with the persona's place in it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from stylelib.core import storage
+from stylelib.core.dialogue import FEATURES, VectorizerId
+from stylelib.core.errors import StylelibError
+from stylelib.core.geometry import Array
+
+FORMAT_VERSION = 1
+_ARRAYS = ("mean", "scale", "persona", "home")
+
+
+def _rows(raw: Array, features: Sequence[str], what: str) -> Array:
+    rows = np.asarray(raw, dtype=float)
+    if rows.ndim != 2 or rows.shape[1] != len(features) or not len(rows):
+        raise StylelibError(
+            f"{what} needs one or more rows of {len(features)} features, not shape {rows.shape}. "
+            "Give other features' names to StyleSpace.fit, as `features=`."
+        )
+    return rows
+
+
+@dataclass(frozen=True, eq=False)
+class StyleSpace(storage.Stored):
+    """Turns raw features into z-scores, and places the persona and home among them.
+
+    Attributes:
+        vectorizer: The name and version of the vectorizer whose features these are.
+        mean: Each raw feature's mean.
+        scale: Each raw feature's standard deviation, or 1 where that is 0.
+        persona: The style that coherence is measured against, standardised.
+        home: The style that policies start from, standardised.
+        features: The name of each feature, in order.
+    """
+
+    vectorizer: VectorizerId
+    mean: Array
+    scale: Array
+    persona: Array
+    home: Array
+    features: tuple[str, ...] = FEATURES
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "features", tuple(map(str, self.features)))
+        count = len(set(self.features))
+        for name in _ARRAYS:
+            values = np.array(getattr(self, name), dtype=float)
+            if values.shape != (count,) or not np.isfinite(values).all():
+                raise StylelibError(f"A space's {name} must be {count} finite numbers.")
+            values.flags.writeable = False
+            object.__setattr__(self, name, values)
+        if (self.scale <= 0).any():
+            raise StylelibError("A space's scale must be above 0 for every feature.")
+
+    @classmethod
+    def fit(
+        cls, raw: Array, vectorizer: VectorizerId, features: Sequence[str] = FEATURES
+    ) -> "StyleSpace":
+        """The space of these raw vectors. Persona and home are its origin until `with_persona`."""
+        from sklearn.preprocessing import StandardScaler
+
+        # The scaler sums down columns, which is several times quicker when each is contiguous.
+        scaler = StandardScaler().fit(np.asfortranarray(_rows(raw, features, "Fitting a space")))
+        origin = np.zeros(len(features))
+        made_by = VectorizerId(*vectorizer)
+        return cls(made_by, scaler.mean_, scaler.scale_, origin, origin, tuple(features))
+
+    def with_persona(self, raw: Array) -> "StyleSpace":
+        """The same space, with persona and home at the mean of these raw vectors."""
+        persona = self.standardise(_rows(raw, self.features, "A persona").mean(axis=0))
+        return replace(self, persona=persona, home=persona)
+
+    def standardise(self, raw: Array) -> Array:
+        return (raw - self.mean) / self.scale
+
+    def to_raw(self, styles: Array) -> Array:
+        return styles * self.scale + self.mean
+
+    def require(self, vectorizer: VectorizerId, features: tuple[str, ...] | None = None) -> None:
+        """Refuse vectors from any vectorizer but the one that this space was fitted with."""
+        ours = self.vectorizer
+        if vectorizer != ours:
+            other = "another version" if vectorizer.name == ours.name else "another vectorizer"
+            raise StylelibError(
+                f"This space was fitted with the vectorizer {ours.name!r}, version {ours.version}, "
+                f"but the vectors are from {other}: {vectorizer.name!r}, version "
+                f"{vectorizer.version}. Refit it from the same text, with `stylelib report`, "
+                "Controller.from_examples or StyleSpace.fit."
+            )
+        if features and features != self.features:
+            raise StylelibError(f"The space's features must be, in order: {', '.join(features)}.")
+
+    def to_dict(self) -> dict[str, Any]:
+        arrays = {name: getattr(self, name).tolist() for name in _ARRAYS}
+        body = {"vectorizer": self.vectorizer._asdict(), "features": list(self.features), **arrays}
+        return storage.stamp("space", FORMAT_VERSION, body)
+
+    @classmethod
+    def from_dict(cls, document: Mapping[str, Any]) -> "StyleSpace":
+        with storage.opened("space", FORMAT_VERSION, document) as saved:
+            fields = (saved[name] for name in (*_ARRAYS, "features"))
+            return cls(VectorizerId(**saved["vectorizer"]), *fields)

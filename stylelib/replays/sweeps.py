@@ -1,0 +1,183 @@
+"""Many replays: sweeps over policies' settings, the Pareto set, and the choice of a policy."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from stylelib.core.dialogue import Dialogues
+from stylelib.core.errors import StylelibError, require_between, require_count
+from stylelib.core.geometry import Mask
+from stylelib.metrics import METRICS
+from stylelib.policies import Policy, grid
+from stylelib.policies.registry import FAMILIES
+from stylelib.replays.path import Metrics, named_metrics, simulate
+from stylelib.replays.protocol import Protocol
+from stylelib.replays.results import Policies, as_list, replay, staged
+from stylelib.replays.stage import Stage
+from stylelib.stats import defined_mean
+
+# These are parts to chain. Alone, they are not worth a place in a default sweep.
+_STEPS = ("leash", "cache")
+# Means that differ by less than this differ by rounding alone.
+_DECIMALS = 10
+# For each limit, its metric, and 1 if it is a floor or -1 if it is a ceiling.
+LIMITS = {
+    "min_stability": ("stability", 1),
+    "min_coherence": ("coherence", 1),
+    "max_flip_rate": ("register_flip_rate", -1),
+}
+_LIMITED = [metric for metric, _ in LIMITS.values()]
+_NO_MARGIN = dict.fromkeys(_LIMITED, 0.0)
+
+
+def every_policy(keys: Iterable[str] | None = None) -> list[Policy]:
+    """Each family, or those of `keys`, at all of its registered settings."""
+    chosen = [key for key in FAMILIES if key not in _STEPS] if keys is None else keys
+    return [policy for key in chosen for policy in grid(key)]
+
+
+def sweep(
+    data: Dialogues | Stage,
+    policies: Policies | None = None,
+    *,
+    protocol: str | Protocol | None = None,
+    sessions: ArrayLike | None = None,
+    metrics: Metrics = METRICS,
+) -> pd.DataFrame:
+    """A row for each policy: its name, its settings and each metric's mean over sessions.
+
+    By default every registered family is swept; `policies.grid` gives other values. `efficient`
+    marks the rows that no other beats on both synchrony and stability, which are always computed.
+    The other arguments are as for `replay`.
+    """
+    wanted = named_metrics(["synchrony", "stability"]) | named_metrics(metrics)
+    stage = staged(data, protocol, sessions)
+    tried = every_policy() if policies is None else as_list(policies)
+    means = []
+    for policy in tried:
+        path = simulate(stage, policy)
+        means.append([float(defined_mean(path.by_session(metric))) for metric in wanted.values()])
+    keys = [policy.spec if policy.parts else policy.name for policy in tried]
+    names = policies if isinstance(policies, Mapping) else keys
+    settings = pd.DataFrame({"policy": n, **p.params} for n, p in zip(names, tried, strict=True))
+    # A policy of one's own may well call a setting `step` or `drift`.
+    settings = settings.rename(columns={name: f"{name}_setting" for name in wanted})
+    table = settings.join(pd.DataFrame(means, columns=list(wanted)))
+    return table.assign(efficient=pareto(table))
+
+
+def pareto(table: pd.DataFrame, x: str = "stability", y: str = "synchrony") -> Mask:
+    """Which rows no other row beats: none is as high on both columns and higher on one."""
+    points = table[[x, y]].to_numpy(dtype=float).round(_DECIMALS)
+    efficient = np.zeros(len(points), dtype=bool)
+    best = (np.inf, -np.inf)
+    for row in np.lexsort((-points[:, 1], -points[:, 0])):
+        point = tuple(points[row])
+        if not np.isnan(point).any() and (point[1] > best[1] or point == best):
+            efficient[row], best = True, point
+    return efficient
+
+
+def halves(stage: Stage, *, seed: int = 0) -> tuple[Stage, Stage]:
+    """A random half of the sessions to tune on, and the rest. No participant is in both."""
+    require_count(0, seed=seed)
+    people = stage.people
+    count = people.max() + 1
+    if count < 2:
+        raise StylelibError("Holding sessions out needs two or more, and there is only one.")
+    tuning = np.random.default_rng(seed).permutation(count)[people] < count // 2
+    return stage.select(tuning), stage.select(~tuning)
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    """What `recommend` found.
+
+    Attributes:
+        policy: The best policy on the tuning sessions, or None if none meets the limits.
+        held_out: Its summary on the other sessions, with intervals that resample participants;
+            empty if there is no policy.
+        holds: Whether its means meet the limits on the held-out sessions too.
+        tried: The sweep of the tuning sessions, with a column `meets_limits`.
+    """
+
+    policy: Policy | None
+    held_out: pd.DataFrame
+    holds: bool
+    tried: pd.DataFrame
+
+    def __str__(self) -> str:
+        if self.policy is None:
+            return f"None of the {len(self.tried)} settings tried meets these limits."
+        row = self.held_out.iloc[0]
+        figures = ", ".join(
+            f"{name} {row[name]:.3f} [{row[f'{name}_low']:.3f}, {row[f'{name}_high']:.3f}]"
+            for name in ("synchrony", "stability", "coherence")
+        ).replace(" [nan, nan]", "")
+        held_out = f"{row['sessions']:,} held-out session{'' if row['sessions'] == 1 else 's'}"
+        caveat = "" if self.holds else " There it misses a limit that it met in tuning."
+        return f"{self.policy.spec}: {figures} on {held_out}.{caveat}"
+
+
+def _standard_errors(stage: Stage, policy: Policy) -> dict[str, float]:
+    """For each limited metric, the standard error of the difference between two such halves."""
+    path = simulate(stage, policy)
+    errors = pd.DataFrame({name: path.by_session(name) for name in _LIMITED}).sem()
+    return dict(errors.fillna(0) * np.sqrt(2))
+
+
+def given_limits(*values: float | None) -> dict[str, float]:
+    """Of a value for each of `LIMITS`, those that are not None, checked."""
+    limits = {name: value for name, value in zip(LIMITS, values, strict=True) if value is not None}
+    for name, value in limits.items():
+        require_between(0 if name == "max_flip_rate" else -1, 1, **{name: value})
+    return limits
+
+
+def recommend(
+    data: Dialogues | Stage,
+    *,
+    min_stability: float | None = None,
+    min_coherence: float | None = None,
+    max_flip_rate: float | None = None,
+    policies: Policies | None = None,
+    protocol: str | Protocol | None = None,
+    seed: int = 0,
+) -> Recommendation:
+    """The policy with the most synchrony within the limits, chosen on half of the sessions.
+
+    A policy that only just meets a limit there would miss it on new sessions half of the time. So
+    those that clear each limit by a standard error of that difference come first.
+
+    The result has the `policy` (None if none meets the limits), its `held_out` summary, whether
+    it `holds` to the limits there, and all that was `tried`.
+
+    Its figures come from the other half, so the choice does not flatter them. `policies` are the
+    candidates: by default, every registered family at all of its settings.
+    """
+    limits = given_limits(min_stability, min_coherence, max_flip_rate)
+
+    def within(means: pd.DataFrame, margin: Mapping[str, float] = _NO_MARGIN) -> pd.Series:
+        meets = means["synchrony"].notna()
+        for key, limit in limits.items():
+            name, sign = LIMITS[key]
+            meets &= (sign * (means[name] - limit) - margin[name]).round(_DECIMALS) >= 0
+        return meets
+
+    tuning, held_out = halves(staged(data, protocol), seed=seed)
+    candidates = every_policy() if policies is None else as_list(policies)
+    named = policies if isinstance(policies, Mapping) else candidates
+    tried = sweep(tuning, named, metrics=_LIMITED)
+    tried["meets_limits"] = within(tried)
+    if not tried["meets_limits"].any():
+        return Recommendation(None, pd.DataFrame(), False, tried)
+    synchrony = tried["synchrony"][tried["meets_limits"]].round(_DECIMALS)
+    ranked = (-synchrony).sort_values(kind="stable").index
+    errors = ((row, _standard_errors(tuning, candidates[row])) for row in ranked)
+    safe = (row for row, margin in errors if within(tried.loc[[row]], margin).all())
+    best = candidates[next(safe, ranked[0])]
+    summary = replay(held_out, best).summary(seed=seed)
+    return Recommendation(best, summary, bool(within(summary).all()), tried)
