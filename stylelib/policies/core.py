@@ -33,7 +33,7 @@ class Turn(NamedTuple):
 
     @property
     def target(self) -> Array:
-        """The style to move toward: the user's, or inside a chain the last step's proposal."""
+        """The style to move toward. It is the user's, or in a chain the last step's proposal."""
         return self.user if self.proposal is None else self.proposal
 
 
@@ -97,7 +97,7 @@ class Policy:
 
     @property
     def spec(self) -> str:
-        """The policy as the command line names it, such as `cap:kappa=0.25`."""
+        """The policy with its settings, as the command line names it."""
         if self.parts:
             return "+".join(part.spec for part in self.parts)
         settings = ",".join(f"{name}={value}" for name, value in self.params.items())

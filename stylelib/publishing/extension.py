@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from functools import partial
+from functools import cached_property, partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -59,6 +59,11 @@ def _trim(app: Sphinx, _: Exception | None) -> None:
             path.unlink()
 
 
+def _is_field(app: Sphinx, kind: str, name: str, member: object, skip: bool, _: object) -> bool:
+    """A class's docstring describes its fields, so only its methods and properties get entries."""
+    return skip or not (callable(member) or isinstance(member, property | cached_property))
+
+
 def _configure(_: Sphinx, config: Any) -> None:
     for name, value in reference.AUTODOC.items():
         config[name] = value
@@ -74,6 +79,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     register_plugin("sphinxcontrib.bibtex.style.referencing", "author_year_round", style)
     app.setup_extension("sphinx.ext.napoleon")
     app.connect("config-inited", _configure)
+    app.connect("autodoc-skip-member", _is_field)
     app.connect("builder-inited", _write_assets)
     app.connect("source-read", _generate)
     app.connect("html-page-context", _finish_page, priority=900)

@@ -124,7 +124,8 @@ def _is_parameters_cell(source: str, needed: Collection[str]) -> bool:
         return False
     if not needed:
         return ast.AnnAssign in kinds and "#" in source
-    return 2 * sum(_is_like(name, _assignments(source)) for name in needed) > len(needed)
+    values = [key for key, line in _assignments(source).items() if type(line.value) is not ast.Call]
+    return 2 * sum(_is_like(name, values) for name in needed) > len(needed)
 
 
 def from_history(

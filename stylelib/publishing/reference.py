@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from types import ModuleType
 
+import stylelib
 from stylelib.publishing.markup import plain
 
 # Docstrings mark code as Markdown does. Types are left out: their aliases would be spelt out.
@@ -17,20 +18,26 @@ AUTODOC = {
     "autodoc_typehints": "none",
     "napoleon_use_ivar": True,
 }
-_NOT_OURS = "tuple, BaseException"
+
+
+def _entry(name: str, thing: object) -> str:
+    if isinstance(thing, type):
+        kind = "exception" if issubclass(thing, Exception) else "class"
+        options = ("members:", "undoc-members:", "inherited-members: tuple, BaseException")
+        return "\n   :".join([f".. auto{kind}:: {name}", *options])
+    return f".. autofunction:: {name}" if callable(thing) else f".. data:: {name}\n\n  `{thing!r}`"
 
 
 def api(module_name: str) -> str:
     """MyST for each name in a module's `__all__`, with a section for each module among them."""
     module = import_module(module_name)
-    inner = [name for name in module.__all__ if isinstance(getattr(module, name), ModuleType)]
+    things = {name: getattr(module, name) for name in module.__all__}
+    inner = [thing.__name__ for thing in things.values() if isinstance(thing, ModuleType)]
     # What the package itself exports is described there, once.
-    elsewhere = inner if module_name == "stylelib" else import_module("stylelib").__all__
-    names = ", ".join(name for name in module.__all__ if name not in elsewhere)
-    options = f"   :members: {names}\n   :undoc-members:\n   :inherited-members: {_NOT_OURS}"
-    sections = (f"## {module_name}.{name}\n\n{api(f'{module_name}.{name}')}" for name in inner)
-    own = f"```{{eval-rst}}\n.. automodule:: {module_name}\n{options}\n```"
-    return "\n\n".join([own, *sections])
+    elsewhere = stylelib._MODULES if module is stylelib else stylelib.__all__
+    entries = "\n\n".join(_entry(*pair) for pair in things.items() if pair[0] not in elsewhere)
+    own = f"```{{eval-rst}}\n.. automodule:: {module_name}\n\n{entries}\n```"
+    return "\n\n".join([own, *(f"## {name}\n\n{api(name)}" for name in inner)])
 
 
 def _help(text: str) -> str:

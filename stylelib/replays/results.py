@@ -99,7 +99,7 @@ class Replay:
 
     @cached_property
     def turns(self) -> pd.DataFrame:
-        """A row for each policy and user turn: the metrics, and both speakers' styles.
+        """A row for each policy and user turn, with the metrics and both speakers' styles.
 
         The bot's is under the features' names, and the user's under `user_<feature>`. Both are
         standardised.

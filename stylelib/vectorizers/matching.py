@@ -15,8 +15,8 @@ from stylelib.vectorizers.sentences import words
 def lsm(texts_a: Iterable[str], texts_b: Iterable[str]) -> Array:
     """Language style matching (Gonzales et al., 2010) of each pair of texts, from 0 to 1.
 
-    It is the mean, over nine categories of function word, of 1 − |a − b| / (a + b + 0.0001), where
-    a and b are percentages of each text's words. It is NaN where either text has no word.
+    It is the mean, over nine categories of function word, of `1 − |a − b| / (a + b + 0.0001)`,
+    where a and b are percentages of each text's words. It is NaN where either text has no word.
     """
     a, b = _percentages(texts_a), _percentages(texts_b)
     if len(a) != len(b):

@@ -113,6 +113,7 @@ def test_the_reference_has_every_public_name_and_command(site):
         assert f'id="stylelib.{entry}"' in api
     assert "cos(b, u)" in api
     assert "named_metrics" not in api
+    assert ">Type<" not in api, "a colon in a property's first line is read as its type"
     commands = (site / "book/reference/commands.html").read_text(encoding="utf-8")
     for name in COMMANDS:
         assert f'id="stylelib-{name}"' in commands

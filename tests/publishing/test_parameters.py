@@ -113,3 +113,8 @@ def test_a_student_may_add_a_parameter_and_set_one_name_in_another_cell():
 def test_a_chapter_that_names_none_goes_by_its_earlier_run():
     with pytest.raises(StylelibError, match="Did you mean 'kappa'"):
         from_history(["", CELL, CELL.replace("kappa", "kapa")], earlier=NEEDED)
+
+
+def test_a_result_with_a_name_like_a_parameters_is_no_slip():
+    history = ["", 'verdict: str = "all"', "verdicts = claims.verdicts(evidence)"]
+    assert list(from_history(history, ["verdict"])) == ["verdict"]
