@@ -33,7 +33,7 @@ dependencies:
   - sentencepiece
   - spacy-model-en_core_web_sm
   - textstat>=0.7
-  # stylelib itself, and what conda-forge lacks or has too old: empath, MathJax and transformers
+  # stylelib itself, and what conda-forge lacks or has too old: empath, MathJax, py3langid, transformers
   - pip
   - pip:
       - --editable .[book,hub,models]

@@ -23,7 +23,7 @@ from stylelib.vectorizers.paper import offline_textstat
 from stylelib.vectorizers.prose import prose
 
 UTTERANCES = 20_000
-WARM_UP = ["Loading the models comes first."]
+WARM_UP = ["Loading the 3.5 models comes first."]
 
 
 def utterances() -> list[str]:
@@ -69,6 +69,7 @@ def our_seconds(texts: list[str]) -> float:
     with tempfile.TemporaryDirectory() as empty, mock.patch.dict(os.environ, STYLELIB_CACHE=empty):
         vectorize(WARM_UP)
         sentences._remembered.cache_clear()
+        sentences.counted.cache_clear()
         start = time.process_time()
         vectorize(texts, jobs=1)
         return time.process_time() - start

@@ -28,6 +28,7 @@ import pandas as pd
 from stylelib.analyses.source import listing
 from stylelib.core import labels, provenance, storage
 from stylelib.core.errors import DataUnavailableError, StylelibError, require_choice
+from stylelib.datasets.locating import pinned_only
 
 FORMAT_VERSION = 2
 P = ParamSpec("P")
@@ -55,8 +56,7 @@ class Record:
 
     @property
     def name(self) -> str:
-        key = json.dumps(self.parameters, sort_keys=True).encode()
-        return f"{'.'.join(self.function.split('.')[-2:])}-{hashlib.sha256(key).hexdigest()[:8]}"
+        return _name(self.function, self.parameters)
 
     def save(self) -> None:
         head = {key: getattr(self, key) for key in _HEAD}
@@ -98,8 +98,9 @@ def recorded(function: Callable[P, pd.DataFrame]) -> Callable[P, pd.DataFrame]:
     @functools.wraps(function)
     def table(*args: P.args, **kwargs: P.kwargs) -> pd.DataFrame:
         parameters = _parameters(function, args, kwargs)
+        has_record = (folder() / f"{_name(_dotted(function), parameters)}.json").is_file()
         try:
-            with provenance.tracking() as ledger:
+            with provenance.tracking() as ledger, pinned_only(has_record or "nearest" in _modes()):
                 result = function(*args, **kwargs)
         except DataUnavailableError as error:
             if "write" in _modes() or (error.pinned and "strict" in _modes()):
@@ -147,11 +148,19 @@ def rerun_experiment(name: str) -> None:
 def _write(
     kind: str, function: Table, parameters: Mapping[str, Any], inputs: Hashes, table: pd.DataFrame
 ) -> Record:
-    path = f"{function.__module__}.{function.__name__}"
-    record = Record(kind, path, parameters, inputs, table, code_hash(function))
+    record = Record(kind, _dotted(function), parameters, inputs, table, code_hash(function))
     record.save()
     _announce(Served(record.name, "written", f"Wrote the record {record.name}."))
     return record
+
+
+def _dotted(function: Table) -> str:
+    return f"{function.__module__}.{function.__name__}"
+
+
+def _name(function: str, parameters: Mapping[str, Any]) -> str:
+    key = json.dumps(parameters, sort_keys=True).encode()
+    return f"{'.'.join(function.split('.')[-2:])}-{hashlib.sha256(key).hexdigest()[:8]}"
 
 
 def code_hash(function: Table) -> str:

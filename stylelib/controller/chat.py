@@ -8,9 +8,10 @@ import numpy as np
 
 from stylelib.controller.steering import PARROT, echo
 from stylelib.core import storage
-from stylelib.core.dialogue import VectorizerId, utterance_key
+from stylelib.core.dialogue import REVISION, VectorizerId, utterance_key
 from stylelib.core.errors import StylelibError, require_count
 from stylelib.core.geometry import Array
+from stylelib.core.thinking import without_thinking
 from stylelib.policies.core import State, Turn, advance
 from stylelib.policies.registry import is_registered
 from stylelib.prompts import Levels
@@ -99,18 +100,21 @@ class Chat:
         """
         if isinstance(candidates, str):
             raise StylelibError("choose takes a list of candidate replies, not one string.")
-        texts = [text for text in candidates if text and text.strip()]
+        said = {text: without_thinking(text) for text in candidates if text}
+        texts = [text for text in said if said[text].strip()]
         if not texts:
             raise StylelibError("Every candidate reply is blank: ask the model again.")
         sources = [avoid] if isinstance(avoid, str) else list(avoid)
-        fresh = [text for text in texts if all(echo(text, old) <= PARROT for old in sources)]
+        fresh = [text for text in texts if all(echo(said[text], old) <= PARROT for old in sources)]
         texts = fresh or texts
-        apart = self.controller.steering.distances(self.controller.measure(texts), self.target)
+        styles = self.controller.measure([said[text] for text in texts])
+        apart = self.controller.steering.distances(styles, self.target)
         return texts[int(apart.argmin())]
 
     def record(self, reply: str) -> Array:
         """Take the reply that was sent, and give its realised style."""
         _require_text("A reply", reply)
+        reply = without_thinking(reply)
         if not reply.strip():
             raise StylelibError("A blank reply has no style. If the model failed, skip `record`.")
         style = self.controller.measure([reply])
@@ -129,6 +133,7 @@ class Chat:
         """The state as plain JSON values, for `Controller.resume`."""
         body = {
             "vectorizer": self.controller.space.vectorizer._asdict(),
+            "revision": REVISION,
             "scaler": self._scaler(),
             "turns": self.turns,
             "home": self._state.home.tolist(),
@@ -168,9 +173,11 @@ class Chat:
         return chat
 
     def _require_same_setting(self, saved: Mapping[str, Any]) -> None:
+        # A space that is fitted anew on the same text differs a little after a correction.
+        corrected = saved.get("revision", 1) < REVISION
         if VectorizerId(**saved["vectorizer"]) != self.controller.space.vectorizer:
             cause = "another vectorizer ({name}, version {version})".format_map(saved["vectorizer"])
-        elif saved["scaler"] != self._scaler():
+        elif saved["scaler"] != self._scaler() and not corrected:
             cause = "another space"
         elif set(saved["memory"]) != set(self._state.memory):
             cause = "a policy that keeps another kind of memory"

@@ -78,7 +78,9 @@ def _duo(entry: Entry, whole: bool) -> Files:
                 }
         except zipfile.BadZipFile as error:
             found = f"sha256 {file_hash(path)}"
-            raise mismatch(entry.source, "a zip archive", found, path, "Try later.") from error
+            raise mismatch(
+                entry.source, "a zip archive", found, path, "Nothing was kept."
+            ) from error
 
 
 def _as_json(chats: Iterable[Iterable[str]]) -> bytes:
@@ -103,7 +105,7 @@ def _persona_chat(entry: Entry, whole: bool) -> Files:
     with _retrieved(entry.source) as path:
         if (found := file_hash(path)) != PERSONA_CHAT_SHA256:
             expected = f"sha256 {PERSONA_CHAT_SHA256}"
-            raise mismatch(entry.source, expected, f"sha256 {found}", path, "Try later.")
+            raise mismatch(entry.source, expected, f"sha256 {found}", path, "Nothing was kept.")
         with tarfile.open(path) as archive:
             for member in archive:
                 split = PurePosixPath(member.name).name.removesuffix("_self_original.txt")
@@ -187,6 +189,5 @@ def download(entry: Entry, whole: bool) -> Files:
         return _FROM_HUB[entry.name](hub, whole)
     except (KeyError, TypeError, AttributeError) as error:
         raise StylelibError(
-            f"{entry.source} is not laid out as we expect ({error!r}): its owner may have changed "
-            f"it. Set STYLELIB_DATA to a folder that has `{entry.name}/`."
+            f"{entry.source} is not laid out as we expect ({error!r}). It may have been changed."
         ) from error

@@ -2,6 +2,9 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from stylelib.core import provenance
@@ -12,6 +15,17 @@ from stylelib.datasets.registry import CORPORA, REGISTRY, Entry, combine, digest
 
 # Why a download failed, by source: a chapter should wait for one time-out, not for one a table.
 _failures: dict[str, str] = {}
+_pinned_only = ContextVar("pinned_only", default=False)
+
+
+@contextmanager
+def pinned_only(wanted: bool) -> Iterator[None]:
+    """Download nothing that could differ from the copy that the book's figures came from."""
+    token = _pinned_only.set(wanted or _pinned_only.get())
+    try:
+        yield
+    finally:
+        _pinned_only.reset(token)
 
 
 def cached_folder(name: str) -> Path:
@@ -67,11 +81,15 @@ def _verify(entry: Entry, folder: Path, origin: str, remedy: str) -> None:
 def _fetch(entry: Entry, whole: bool) -> Path:
     if offline():
         raise _unavailable(entry, "STYLELIB_OFFLINE forbids downloads")
+    if _pinned_only.get() and not entry.pinned:
+        raise _unavailable(entry, "a build downloads only what is pinned by hash")
     if entry.source not in _failures:
         try:
             return _keep(entry, download(entry, whole))
         except UnreachableError as error:
             _failures[entry.source] = str(error)
+        except StylelibError as error:
+            _failures[entry.source] = f"the download failed: {str(error).removesuffix('.')}"
     raise _unavailable(entry, _failures[entry.source])
 
 
@@ -87,11 +105,10 @@ def _keep(entry: Entry, files: Files) -> Path:
             (draft / name).write_bytes(files[name])
         if lacking := [each for each in entry.files if not matching(draft, each)]:
             raise StylelibError(
-                f"{entry.source} did not give {', '.join(lacking)}: its owner may have changed it. "
-                f"Set STYLELIB_DATA to a folder that has `{entry.name}/`."
+                f"{entry.source} did not give {', '.join(lacking)}. It may have been changed."
             )
         if entry.pinned:
-            _verify(entry, draft, entry.source, "Nothing was kept. Try later.")
+            _verify(entry, draft, entry.source, "Nothing was kept.")
         try:
             draft.rename(target)
         except OSError:  # Part of it is there already, or another process was quicker.

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from stylelib.core.errors import StylelibError, require_between, require_choice, require_count
+from stylelib.core.thinking import without_thinking
 
 Turns = Sequence[tuple[str, str]]
 
@@ -42,8 +43,8 @@ class Result:
 
     @classmethod
     def of(cls, drafts: Sequence[tuple[str, bool]], prompt: int, completion: int) -> "Result":
-        """Keep the (text, cut) drafts that say something. A blank one has no style to score."""
-        kept = [(text.strip(), cut) for text, cut in drafts if text.strip()]
+        """Keep the (text, cut) drafts that say something. Thinking is not said."""
+        kept = [(said, cut) for text, cut in drafts if (said := without_thinking(text).strip())]
         if kept:
             texts, cuts = zip(*kept, strict=True)
             return cls(texts, None, prompt, completion, cuts)

@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from stylelib.core.errors import StylelibError
@@ -44,9 +44,10 @@ class LocalModel(Model):
 
         jobs = [Job(at, ids, requests[at].seed, requests[at].n) for at, ids in prompts.items()]
         for job, drafts in decode(network, jobs, self._settings, self._stops(), self._rows):
-            texts = [
-                (self._tokenizer.decode(ids, skip_special_tokens=True), cut) for ids, cut in drafts
-            ]
+            text = partial(self._tokenizer.decode, skip_special_tokens=True)
+            # A chat template may open the model's thinking for it.
+            opened = "<think>" if text(job.prompt[-8:]).rstrip().endswith("<think>") else ""
+            texts = [(opened + text(ids), cut) for ids, cut in drafts]
             yield job.position, Result.of(texts, len(job.prompt), sum(len(i) for i, _ in drafts))
 
     def _load(self, auto_class: str, **options: Any) -> Any:

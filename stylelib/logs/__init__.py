@@ -1,7 +1,7 @@
 """Reading chat logs as people export them.
 
-A file becomes records (`files`, `json_records`, `tables`), a record becomes rows (`layouts`,
-`rows`), the rows wait on disk (`spool`), and each session's are put in order (`order`).
+A file becomes records (`sources`), a record becomes rows (`layouts`, `rows`, `parts`), the rows
+wait on disk (`spool`), and each session's are put in order (`order`) and checked (`sides`).
 """
 
 import io
@@ -17,9 +17,11 @@ from stylelib.core import provenance
 from stylelib.core.errors import StylelibError
 from stylelib.core.storage import PathLike
 from stylelib.logs.account import Account
+from stylelib.logs.chains import Chains
 from stylelib.logs.intake import Intake
 from stylelib.logs.log import Log, session_columns
 from stylelib.logs.options import Options
+from stylelib.logs.sources import Source
 from stylelib.logs.spool import Spool
 from stylelib.logs.tables import memory_records
 
@@ -68,8 +70,8 @@ def read_logs(
     options = Options(chosen, *sides, dates, encoding, sheet, sample, seed)
     account = Account(skip_broken)
     try:
-        with closing(Spool(sample, seed)) as spool:
-            intake = Intake(options, account, spool)
+        with closing(Spool(sample, seed)) as spool, closing(Chains(account)) as chains:
+            intake = Intake(options, account, spool, chains)
             if isinstance(source, str | os.PathLike):
                 if not os.fspath(source):
                     raise StylelibError("The path of the log is empty. Name a file or a folder.")
@@ -83,7 +85,7 @@ def read_logs(
                 source, Mapping | bytes | io.IOBase
             ):
                 name = type(source).__name__
-                intake.take(memory_records(source, name), name, alone=True, table=True)
+                intake.take(Source(name, memory_records(source, name), alone=True, is_table=True))
             else:
                 raise StylelibError(
                     f"Cannot read a log from a {type(source).__name__}. Pass a path, a DataFrame, "

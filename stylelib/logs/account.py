@@ -1,5 +1,6 @@
 """The account of an import: what was read, what was left out, and what was assumed."""
 
+import shlex
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -18,6 +19,12 @@ def listed(names: "list[str] | tuple[str, ...]", most: int = 12) -> str:
     """Names from a file, quoted and cut short, so that they are safe to print."""
     shown = ", ".join(repr(name[:40]) for name in names[:most])
     return shown + (" and others" if len(names) > most else "")
+
+
+def column_option(part: str, name: str) -> str:
+    """The option that names a column, as it must be typed in a shell."""
+    typed = name if name.isprintable() and len(name) < 80 else "NAME"
+    return f"--column {shlex.quote(f'{part}={typed}')}"
 
 
 @dataclass

@@ -5,14 +5,14 @@ import re
 import warnings
 from typing import Any
 
-from stylelib.logs.content import transposed
+from stylelib.logs.content import mapped_messages, transposed
 from stylelib.logs.json_records import TOO_DEEP, parse, require_shallow
 from stylelib.logs.options import MAX_MESSAGE, BrokenRecord
+from stylelib.logs.parts import ALTERNATIVES, FINISHED
 from stylelib.logs.speakers import Speakers
+from stylelib.logs.transcripts import is_transcript, transcript
 
 _LIST_OF_RECORDS = re.compile(r"""\s*(\[\s*\{\s*["']|\{\s*"messages")""")
-_CLOCK = r"(?:[\[(][\w ,./-]{0,24}\d:\d\d[^\[\]()\n]{0,16}[\])] ?)?"
-_LABEL = re.compile(rf"^[ \t]*{_CLOCK}([^\W\d][\w ]{{0,30}}?) ?{_CLOCK}: ?", re.MULTILINE)
 
 
 def looks_like_messages(value: Any) -> bool:
@@ -24,11 +24,13 @@ def looks_like_messages(value: Any) -> bool:
 def messages_in(value: Any, speakers: Speakers) -> list[Any] | None:
     """The messages in a field: a list, JSON in a cell, or a transcript. None if it is no chat."""
     if isinstance(value, str):
-        if not value.lstrip().startswith(("[", "{")) or _LABEL.match(value.lstrip()):
-            return _transcript(value, speakers)
+        if is_transcript(value, speakers):
+            return [message for _, message in transcript(enumerate(value.split("\n")), speakers)]
+        if not value.lstrip().startswith(("[", "{")):
+            return None
         value = _from_cell(value.strip())
     if isinstance(value, dict):
-        value = transposed(value) or value.get("messages")
+        value = transposed(value) or mapped_messages(value) or value.get("messages")
     return value if isinstance(value, list) else None
 
 
@@ -39,8 +41,21 @@ def unwrapped(cell: Any) -> Any:
     except BrokenRecord:
         return cell
     first = value[0] if isinstance(value, list) and value else value
-    wrapped = isinstance(first, dict) and first.keys() & {"role", "choices", "finish_reason"}
+    wrapped = isinstance(first, dict) and first.keys() & {
+        "role",
+        "output",
+        *ALTERNATIVES,
+        *FINISHED,
+    }
     return value if wrapped or isinstance(value, str) else cell
+
+
+def opened(cell: Any) -> Any:
+    """A cell that holds a JSON object, as a database's export may, as that object."""
+    try:
+        return parse(cell) if isinstance(cell, str) and cell.startswith('{"') else cell
+    except BrokenRecord:
+        return cell
 
 
 def _from_cell(text: str) -> Any:
@@ -63,15 +78,3 @@ def _with_text_keys(value: Any) -> Any:
     if isinstance(value, dict):
         return {str(key): _with_text_keys(item) for key, item in value.items()}
     return [_with_text_keys(item) for item in value] if isinstance(value, list) else value
-
-
-def _transcript(text: str, speakers: Speakers) -> list[Any] | None:
-    """Lines such as `[10:02] User: hello`. One with no known speaker continues the message."""
-    labels = [found for found in _LABEL.finditer(text) if speakers.known(found[1])]
-    if not labels or text[: labels[0].start()].strip():
-        return None
-    ends = [found.start() for found in labels[1:]] + [len(text)]
-    return [
-        {"role": found[1], "text": text[found.end() : end].strip()}
-        for found, end in zip(labels, ends, strict=True)
-    ]

@@ -1,4 +1,4 @@
-"""The values in a record: a message's text however it is wrapped, and plain cells."""
+"""The fields of a record, however they are nested, and its plain cells."""
 
 import math
 import re
@@ -12,43 +12,13 @@ from stylelib.logs.options import BrokenRecord
 Cell = str | int | float | bool
 SURROGATE = re.compile("[\ud800-\udfff]")
 
-_SPOKEN = frozenset(
-    (
-        "",
-        "text",
-        "inputtext",
-        "outputtext",
-        "multimodaltext",
-        "audiotranscription",
-        "message",
-        "refusal",
-    )
-)
-_INSIDE = ("parts", "text", "content", "message", "output", "refusal", "value")
 _ENVELOPES = frozenset(
-    ("meta", "metadata", "data", "payload", "properties", "attributes", "kwargs", "request")
+    "meta metadata data payload properties attributes kwargs request requestbody".split()
 )
 _KEPT_WHOLE = frozenset((*USUAL["text"], *USUAL["reply"], "mapping"))
-
-
-def text_of(content: Any) -> str:
-    """What was said. Images, tool calls and their results, and thinking give nothing."""
-    if isinstance(content, str):
-        return content
-    if isinstance(content, list):
-        if content and isinstance(content[0], dict) and "finish_reason" in content[0]:
-            content = content[:1]  # The other choices of a completion are alternatives.
-        # Citations cut one paragraph into many blocks.
-        cited = any(isinstance(part, dict) and part.get("citations") for part in content)
-        return ("" if cited else "\n").join(filter(None, map(text_of, content)))
-    if isinstance(content, dict):
-        kind = content.get("type") or content.get("content_type")
-        if content.get("thought") or plain(label(kind)) not in _SPOKEN:
-            return ""
-        if isinstance(choices := content.get("choices"), list):
-            return text_of(choices[:1])
-        return next((text_of(content[key]) for key in _INSIDE if content.get(key)), "")
-    return label(content)
+_WHO = frozenset((*USUAL["speaker"], *USUAL["is_user"], *USUAL["is_bot"]))
+NESTED = frozenset((dict, list))
+REPLIES = ("children", "replies")
 
 
 def cell(value: Any) -> Cell | None:
@@ -73,23 +43,64 @@ def label(value: Any) -> str:
 
 
 def flatten(record: dict[str, Any]) -> dict[str, Any]:
-    """Lift nested fields: `author.role` keeps its path, and `metadata.model` is just `model`."""
-    if dict not in map(type, record.values()):
+    """Lift nested fields: `author.role` keeps its path, and `metadata.model` is just `model`.
+
+    A map of messages, or the root of a tree of them, becomes a list.
+    """
+    if NESTED.isdisjoint(map(type, record.values())):
         return record
     flat: dict[str, Any] = {}
     for name, value in record.items():
+        if type(value) is list and plain(name) in _ENVELOPES:
+            value = _untagged(value)
         if not isinstance(value, dict):
             flat[name] = value
+        elif is_message(value) and value.keys() & REPLIES:
+            flat[name] = [value]
         elif plain(name) in _ENVELOPES or (name == "message" and "role" in value):
             for inner, item in flatten(value).items():
                 flat[f"{name}.{inner}" if inner in record or inner in flat else inner] = item
         elif plain(name) in _KEPT_WHOLE or transposed(value):
             flat[name] = value
-        elif isinstance(value.get("messages"), list) and "messages" not in record:
-            flat["messages"] = value["messages"]
+        elif messages := mapped_messages(value):
+            flat[name] = messages
         else:
-            flat.update({f"{name}.{inner}": item for inner, item in value.items()})
+            for inner, item in flatten(value).items():
+                lifted = inner == "messages" and isinstance(item, list)
+                lifted = lifted and inner not in record and inner not in flat
+                flat[inner if lifted else f"{name}.{inner}"] = item
     return flat
+
+
+def mapped_messages(value: dict[str, Any]) -> list[dict[str, Any]]:
+    """The messages in a map from their ids to them, if that is what it is."""
+    if not all(map(is_message, value.values())):
+        return []
+    return [
+        item if any(plain(name) in USUAL["id"] for name in item) else {**item, "id": key}
+        for key, item in value.items()
+    ]
+
+
+def is_message(value: Any) -> bool:
+    names = set(map(plain, value)) if isinstance(value, dict) else set()
+    return not (names.isdisjoint(USUAL["text"]) or names.isdisjoint(_WHO))
+
+
+def _untagged(value: Any) -> Any:
+    """OpenTelemetry writes a mapping as a list of keys and values, and wraps each in its type."""
+    if isinstance(value, list):
+        if value and all(
+            isinstance(pair, dict) and pair.keys() == {"key", "value"} for pair in value
+        ):
+            return {label(pair["key"]): _untagged(pair["value"]) for pair in value}
+        return value
+    if not isinstance(value, dict) or len(value) != 1:
+        return value
+    ((tag, inner),) = value.items()
+    if tag == "values" and isinstance(inner, list):
+        return _untagged([_untagged(item) for item in inner])
+    return _untagged(inner) if tag.endswith("Value") else value
 
 
 def transposed(table: Mapping[str, Any]) -> list[dict[str, Any]] | None:

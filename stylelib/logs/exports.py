@@ -1,27 +1,11 @@
 """Products' own exports. In ChatGPT's and Claude's, edits and retries make a chat a tree."""
 
-import re
-from collections.abc import Mapping
 from typing import Any
 
 from stylelib.logs.account import Account
-from stylelib.logs.content import label, text_of
+from stylelib.logs.content import label
 from stylelib.logs.options import BrokenRecord
-
-OTHER_BRANCHES = "messages on other branches"
-# ChatGPT shows these spans, set off by private-use characters, as links and cards.
-_WIDGET = re.compile("\ue200[^\ue200\ue201]*\ue201|[\ue203\ue204\ue206]")
-
-
-def path_to(leaf: str, parents: Mapping[str, str]) -> list[str]:
-    """The keys from the root down to `leaf`."""
-    path: list[str] = []
-    while leaf in parents:
-        if len(path) == len(parents):
-            raise BrokenRecord("its messages reply to each other in a circle")
-        path.append(leaf)
-        leaf = parents[leaf]
-    return path[::-1]
+from stylelib.logs.trees import OTHER_BRANCHES, path_to
 
 
 def _field(holder: Any, name: str) -> dict[str, Any]:
@@ -59,7 +43,7 @@ def chatgpt_messages(chat: dict[str, Any], account: Account) -> list[dict[str, A
         messages.append(
             {
                 "role": _field(message, "author").get("role"),
-                "text": _WIDGET.sub("", text_of(message.get("content"))),
+                "text": message.get("content"),
                 "model": about.get("model_slug"),
             }
         )
@@ -80,7 +64,11 @@ def claude_messages(chat: dict[str, Any], account: Account) -> list[dict[str, An
         messages = [by_key[key] for key in path]
     # `text` repeats `content`, with thinking and stand-ins for tool calls mixed in.
     return [
-        {"role": message.get("sender"), "text": message.get("content") or message.get("text")}
+        {
+            "role": message.get("sender"),
+            "text": message.get("content") or message.get("text"),
+            "attachments": message.get("attachments"),
+        }
         for message in messages
     ]
 

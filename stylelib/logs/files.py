@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import json
 import lzma
 import re
 import shutil
@@ -12,9 +13,9 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
-from typing import IO, cast
+from typing import IO, Literal, cast
 
 from stylelib.core.errors import StylelibError
 from stylelib.core.storage import trying
@@ -22,19 +23,11 @@ from stylelib.logs import options
 from stylelib.logs.account import Account
 from stylelib.logs.options import NotALog
 
-_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".log", ".xlsx", ".gz", ".zip")
+_SUFFIXES = tuple(".json .jsonl .ndjson .csv .tsv .txt .log .xlsx .parquet .gz .zip".split())
 _EXPORTED = re.compile(r"conversations(-\d+)?\.json")
 _BESIDE_AN_EXPORT = {"chat.html", "user.json", "users.json", "projects.json"}
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 _FOREIGN = {
     b"\xd0\xcf\x11\xe0": "is an old or encrypted Excel workbook. Save it as .xlsx or CSV",
-    b"PAR1": "is a Parquet file. Save it as CSV, or pass pandas.read_parquet(...) to read_logs",
     b"%PDF": "is a PDF. Export the chats as CSV or JSON",
 }
 _CHUNK = 1 << 20
@@ -76,7 +69,7 @@ class File:
     stream: IO[bytes]
     alone: bool
     allowance: Allowance | None = None
-    workbook: bool = False
+    kind: Literal["text", "workbook", "parquet"] = "text"
 
 
 @contextmanager
@@ -137,7 +130,10 @@ def _unpacked(file: File, account: Account, depth: int = 0) -> Iterator[File]:
     file.stream.seek(0)
     magic = file.stream.read(4)
     if not magic.startswith((b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06")):
-        yield file
+        if file.allowance:  # The unpacked size is checked before any work is spent on it.
+            while chunk := file.stream.read(_CHUNK):
+                file.allowance.spend(len(chunk))
+        yield replace(file, kind="parquet") if magic == b"PAR1" else file
         return
     if depth == options.MAX_ARCHIVE_DEPTH:
         raise StylelibError(f"{file.name} is packed over {depth} archives deep. Unpack it first.")
@@ -166,7 +162,7 @@ def _members(file: File, allowance: Allowance, account: Account, depth: int) -> 
     members = {info.filename: info for info in archive.infolist() if info.filename[-1:] != "/"}
     if "xl/workbook.xml" in members:
         allowance.spend(sum(info.file_size for info in members.values()))
-        yield File(file.name, file.stream, file.alone, workbook=True)
+        yield File(file.name, file.stream, file.alone, kind="workbook")
         return
     wanted = _wanted(list(members), account)
     allowance.require_room(sum(members[name].file_size for name in wanted))
@@ -189,31 +185,26 @@ def decoded(file: File, encoding: str | None, account: Account) -> io.TextIOWrap
     for magic, remedy in _FOREIGN.items():
         if head.startswith(magic):
             raise NotALog(f"{file.name} {remedy}.")
-    encoding = next((name for mark, name in _MARKS if head.startswith(mark)), encoding)
-    if encoding is None and b"\0" in head:
-        even, odd = head[::2].count(0), head[1::2].count(0)
-        if max(even, odd) > len(head) / 8 > min(even, odd):
-            encoding = "utf-16-be" if even > odd else "utf-16-le"
-    # One pass checks the unpacked size before any work is spent on the content.
-    utf8 = _is_utf8(file) if encoding is None or file.allowance else True
-    if encoding is None and head.count(0) > 2:
-        raise NotALog(f"{file.name} is not text. Pass CSV, JSON, JSON Lines or .xlsx.")
-    if encoding is None and not utf8:
+    if (marked := json.detect_encoding(head)) != "utf-8":
+        encoding = marked
+    elif encoding is None and head.count(0) > 2:
+        raise NotALog(f"{file.name} is not text. Pass CSV, JSON, JSON Lines, .xlsx or Parquet.")
+    elif encoding is None and not _is_utf8(file.stream):
         account.notes["Text that is not UTF-8 was read as cp1252; --encoding names another."] += 1
+        encoding = "cp1252"
     file.stream.seek(0)
-    encoding = encoding or ("utf-8" if utf8 else "cp1252")
-    return io.TextIOWrapper(file.stream, encoding, errors="stylelib.mark", newline="")
+    return io.TextIOWrapper(file.stream, encoding or "utf-8", errors="stylelib.mark", newline="")
 
 
-def _is_utf8(file: File) -> bool:
-    """Whether most of what is not ASCII is valid UTF-8: a few bad bytes are damage."""
-    file.stream.seek(0)
-    decoder = codecs.getincrementaldecoder("utf-8")("replace")
-    beyond_ascii = invalid = 0
-    while chunk := file.stream.read(_CHUNK):
-        if file.allowance:
-            file.allowance.spend(len(chunk))
-        if not (text := decoder.decode(chunk)).isascii():
-            beyond_ascii += len(text) - len(text.encode("ascii", "ignore"))
-            invalid += text.count("\ufffd") - chunk.count("\ufffd".encode())
-    return invalid <= beyond_ascii / 2
+def _is_utf8(stream: IO[bytes]) -> bool:
+    """Whether most of what is not ASCII is valid UTF-8.
+
+    Encoding detectors take one damaged byte for cp1252, and so would garble every other line.
+    """
+    stream.seek(0)
+    valid = invalid = 0
+    for chunk in iter(lambda: stream.read(_CHUNK), b""):
+        text = chunk.decode(errors="ignore")
+        valid += len(text) - len(text.encode("ascii", "ignore"))
+        invalid += len(chunk) - len(text.encode())
+    return invalid <= valid

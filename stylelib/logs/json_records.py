@@ -10,6 +10,7 @@ from stylelib.logs import options
 from stylelib.logs.account import Account
 from stylelib.logs.content import SURROGATE
 from stylelib.logs.options import BrokenRecord
+from stylelib.logs.trees import replies_to
 
 _DECODER = json.JSONDecoder(strict=False)
 _OPENING = re.compile(r'\s*(\[\s*([\[{\]"]|$)|\{\s*(["}\']|$))')
@@ -48,12 +49,21 @@ def undecodable(text: str) -> bool:
 
 
 def require_shallow(value: Any) -> None:
+    """A tree of replies gets deeper with each message, so its levels are not counted."""
     level = [value]
     for _ in range(options.MAX_NESTING + 1):
-        level = [item for item in level if isinstance(item, list | dict)]
+        level, deeper = [item for item in level if isinstance(item, list | dict)], []
         if not level:
             return
-        level = [x for item in level for x in (item.values() if isinstance(item, dict) else item)]
+        for item in level:
+            if isinstance(item, list):
+                deeper += item
+            elif replies := replies_to(item):
+                level += replies
+                deeper += [inner for inner in item.values() if inner is not replies]
+            else:
+                deeper += item.values()
+        level = deeper
     raise BrokenRecord(TOO_DEEP)
 
 

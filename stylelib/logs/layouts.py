@@ -1,13 +1,14 @@
 """From a record in any layout to the messages in it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import cache, lru_cache, partial
 from typing import Any
 
-from stylelib.logs.account import Account, listed
-from stylelib.logs.chats import looks_like_messages, messages_in, unwrapped
-from stylelib.logs.content import Cell, flatten, label, transposed
+from stylelib.logs.account import Account, column_option, listed
+from stylelib.logs.chains import Chains
+from stylelib.logs.chats import looks_like_messages, messages_in, opened, unwrapped
+from stylelib.logs.content import cell, flatten, label, mapped_messages, transposed
 from stylelib.logs.exports import (
     chatgpt_messages,
     claude_messages,
@@ -15,27 +16,17 @@ from stylelib.logs.exports import (
     is_claude_chat,
 )
 from stylelib.logs.names import plain
-from stylelib.logs.options import BrokenRecord, Options
+from stylelib.logs.options import BrokenRecord, Options, Unrecognised
+from stylelib.logs.parts import text_of
 from stylelib.logs.plans import Plan, plan_for
 from stylelib.logs.requests import OPENING, opening
-from stylelib.logs.rows import Row, RowMaker
+from stylelib.logs.rows import Row, RowMaker, Within
 from stylelib.logs.speakers import Speakers
+from stylelib.logs.times import readings
+from stylelib.logs.trees import branch_to, current_field, replies_to, unnested
 
 _LISTS_OF_OTHER_THINGS = ("tools", "functions", "toolcalls", "attachments", "files", "system")
-
-
-class Unrecognised(BrokenRecord):
-    """A record is neither a message nor a chat."""
-
-
-@dataclass(frozen=True)
-class Within:
-    """What a message takes from the chat that holds it. `block` tells that chat from others."""
-
-    key: str | None = None
-    block: int = 0
-    columns: dict[str, Cell] = field(default_factory=dict)
-
+_FIRST_FEW = 50  # items of a list, among which one must be a message
 
 # The session's key if the record gives one, and the message if it is one.
 Found = tuple[str | None, Row | None]
@@ -44,8 +35,8 @@ Found = tuple[str | None, Row | None]
 class Layouts:
     """Reads the records of one log."""
 
-    def __init__(self, options: Options, account: Account) -> None:
-        self._chosen, self._account = options.columns, account
+    def __init__(self, options: Options, account: Account, chains: Chains) -> None:
+        self._chosen, self._account, self._chains = options.columns, account, chains
         self.speakers = Speakers(options)
         self.rows = RowMaker(options, self.speakers, account)
         self.plan: Callable[[tuple[str, ...]], Plan] = lru_cache(maxsize=256)(
@@ -81,22 +72,57 @@ class Layouts:
             for row in table:
                 yield from self.read(row, where, within)
             return
-        record = flatten(value)
-        plan = self.plan(tuple(record))
+        record, plan = self.planned(value)
         if self.unmet:
             self.unmet = {part: name for part, name in self.unmet.items() if part not in plan.first}
-        spoken = plan.is_message and "text" in plan.first and "messages" not in self._chosen
-        if spoken and not isinstance(record.get("messages") or record.get("conversations"), list):
+        spoken = plan.is_message and "text" in plan.first
+        if spoken and replies_to(value):
+            yield from self._tree(value, where, within)
+        elif spoken and not (
+            "messages" in self._chosen
+            or isinstance(record.get("messages") or record.get("conversations"), list)
+        ):
             yield from self._message(record, plan, where, within)
         elif chat := self._chat_in(record, plan):
             yield from self._whole(record, plan, *chat, where, within)
         elif plan.is_pair or plan.is_message:
             yield from self._message(record, plan, where, within)
+        elif messages := mapped_messages(value):
+            yield from self.read(messages, where, within)
         elif value and all(looks_like_messages(item) or _is_chat(item) for item in value.values()):
             for key, item in value.items():
                 yield from self.read(item, where, Within(label(key)))
         else:
             raise Unrecognised(f"it is neither a message nor a chat: it has {listed(list(record))}")
+
+    def planned(self, value: dict[str, Any]) -> tuple[dict[str, Any], Plan]:
+        """A record's fields and their plan. If it has no text, JSON in its cells may hold that."""
+        record = flatten(value)
+        plan = self.plan(tuple(record))
+        if "text" in plan.first or plan.is_pair or "messages" in plan.first:
+            return record, plan
+        record = flatten({name: opened(item) for name, item in record.items()})
+        return record, self.plan(tuple(record))
+
+    def _side(self, message: Any) -> str:
+        """`user`, `bot`, `other`, or else the speaker's name."""
+        _, name, side = self.rows.who.side(
+            *self.planned(message if isinstance(message, dict) else {})
+        )
+        return side or name
+
+    def _part(self, message: Any, part: str) -> str:
+        record, plan = self.planned(message if isinstance(message, dict) else {})
+        return label(record.get(plan.first.get(part, "")))
+
+    def _tree(self, root: dict[str, Any], where: str, within: Within) -> Iterator[Found]:
+        messages = unnested(root, self._side, self._account)
+        if within.block or self._chosen.get("session") == "":
+            for message in messages:
+                yield from self.read(message, where, within)
+        else:
+            key = self._part(root, "session") or within.key
+            yield from self._chat(messages, where, replace(within, key=key))
 
     def _chat_in(self, record: dict[str, Any], plan: Plan) -> tuple[str, list[Any]] | None:
         """The field that holds the messages, known by its name or by its content, and them."""
@@ -115,6 +141,9 @@ class Layouts:
             ]
             if len(others) == len(record) > 1 and not named:
                 return None  # A mapping from keys to chats.
+            if path := current_field(record).rpartition(".")[0]:
+                # Beside the whole tree, another list may hold one branch, and be out of date.
+                named = [name for name in others if name.startswith(f"{path}.")] + named
         for name in named:
             if (messages := messages_in(record[name], self.speakers)) is not None:
                 self._chat_column = name
@@ -125,9 +154,17 @@ class Layouts:
             if plan.is_pair:
                 return None  # A prompt that only starts like JSON.
             raise
-        chats = [name for name, items in held.items() if items and self._is_known(items[0])]
+        chats = [
+            name for name, items in held.items() if any(map(self._is_known, items[:_FIRST_FEW]))
+        ]
         if len(chats) > 1 and not plan.is_pair:
-            raise BrokenRecord(f"{listed(chats)} all hold chats; --column messages=NAME picks one")
+            both = [name for name in chats if {"user", "bot"} <= set(map(self._side, held[name]))]
+            if len(both) != 1:
+                option = column_option("messages", (both or chats)[0])
+                raise BrokenRecord(
+                    f"{listed(both or chats)} all hold chats; {option} picks the first"
+                )
+            chats = both
         if chats:
             self._chat_column = chats[0]
             return chats[0], held[chats[0]]
@@ -138,13 +175,11 @@ class Layouts:
     def _is_known(self, item: Any) -> bool:
         if not isinstance(item, dict):
             return False
-        plan = self.plan(tuple(flatten(item)))
+        record, plan = self.planned(item)
         speaks = plan.is_message and (
-            "speaker" in plan.first
-            or self.speakers.known(label(item.get("type")))
-            or "session" in plan.first
+            plan.first.keys() & {"speaker", "session"} or self._side(item)
         )
-        return bool(speaks or plan.is_pair or _is_chat(item))
+        return bool(speaks or plan.is_pair or _is_chat(item) or _is_chat(record))
 
     def _whole(
         self,
@@ -155,29 +190,57 @@ class Layouts:
         where: str,
         within: Within,
     ) -> Iterator[Found]:
+        self.rows.count_rest(record, plan, (holder, *plan.found["reply"][:1]), _Texts(messages))
+        messages = self._as_said(record, messages)
         # A log of requests keeps the reply beside the messages that led to it.
         reply = next((name for name in plan.found["reply"] if record[name]), None)
-        last = messages[-1] if messages and isinstance(messages[-1], dict) else {}
-        if reply and reply != holder and self.speakers.known(label(last.get("role"))) == "user":
+        if reply and reply != holder and messages and self._side(messages[-1]) in ("user", "other"):
             said = unwrapped(record[reply]) if isinstance(record[holder], str) else record[reply]
             messages = [*messages, {"role": "assistant", "text": said}]
         else:
+            if reply and reply != holder:
+                self.rows.count_rest({reply: record[reply]}, self.plan(()), (), _Texts(messages))
             reply = None
         # The id of a request is not that of its chat.
         ids = [] if reply or "session" in self._chosen else plan.found["id"]
         keys = (*plan.found["session"], *ids)
         name = next((name for name in keys if name != holder and label(record[name])), None)
-        key = label(record[name]) if name else within.key if not within.block else None
+        key = label(record[name]) if name else within.key if reply or not within.block else None
         if key and key.isdigit() and name not in plan.found["session"]:
             key = self._scope + key
         columns = within.columns | plan.columns(record, holder, name, reply, "current_node")
-        if reply and key is None and not within.block:
-            found = list(self._chat(messages, where, Within(OPENING, 0, columns)))
-            person = label(record.get(plan.first.get("participant", "")))
-            key = opening([row for _, row in found if row], person)
-            yield from ((key if own == OPENING else own, row) for own, row in found)
+        early, late = readings(cell(record.get(plan.first.get("time", ""))) or "")
+        inner = Within(key, 0, columns, early if early == late else None)
+        if not reply:
+            yield from self._chat(messages, where, inner)
+            return
+        found = list(self._chat(messages, where, replace(inner, key=key or OPENING)))
+        rows = [row for _, row in found if row]
+        alone = key or opening(rows, label(record.get(plan.first.get("participant", ""))))
+        if self._chains.take(record, plan, key, alone, rows):
+            yield None, None
         else:
-            yield from self._chat(messages, where, Within(key, 0, columns))
+            yield from ((alone if own == OPENING else own, row) for own, row in found)
+
+    def _as_said(self, record: dict[str, Any], messages: list[Any]) -> list[Any]:
+        """A chat's messages along the branch that it names, and with the oldest first."""
+        if leaf := label(record.get(current_field(record))):
+            return branch_to(leaf, messages, self._part, self._account)
+        if record.get("object") != "list" or "time" in self._chosen or len(messages) < 2:
+            return messages
+        # OpenAI lists a chat's items newest first unless asked not to, and gives them no times.
+        sides = [side for side in map(self._side, messages) if side in ("user", "bot")]
+        if (
+            len(sides) < 2
+            or (sides[0], sides[-1]) == ("user", "bot")
+            or self._part(messages[0], "time")
+        ):
+            return messages
+        self._account.cautions.add(
+            "Lists of items with no times were read newest first, as OpenAI gives them. "
+            "If yours have the oldest first, pass --column time="
+        )
+        return messages[::-1]
 
     def _chat(self, messages: list[Any], where: str, within: Within) -> Iterator[Found]:
         if not messages:
@@ -209,22 +272,46 @@ class Layouts:
                 if plan.is_pair
                 else "a message in each row"
             )
-        name = plan.first.get("session")
+        name = own = plan.first.get("session")
+        rows = self.rows.make(record, plan, where, within)
         if name is None and not within.block and "session" not in self._chosen:
-            name = plan.first.get("participant")
-            if name:
-                self._account.cautions.add(
-                    f"No column names the session, so all that one {name!r} said is one session. "
-                    "--column session=NAME names another."
-                )
+            name = plan.first.get("participant") or self._sender(record, plan)
         key = label(record[name]) if name else None
-        rows = self.rows.make(record, plan, where, within.block, within.columns)
+        if plan.is_pair and self._chosen.get("session") != "":
+            named = key if own else within.key
+            if self._chains.take(record, plan, named, key or named, rows):
+                yield None, None
+                return
+        if name != own:
+            self._account.cautions.add(
+                f"No column names the session, so all that one {name!r} said is one session. "
+                "--column session=NAME names another."
+            )
         if key == "" and not within.block and any(row.speaker for row in rows):
             raise BrokenRecord(f"its {name!r} is empty, so it belongs to no session")
         if not rows:
             yield key or None, None
         for row in rows:
             yield key or None, row
+
+    def _sender(self, record: dict[str, Any], plan: Plan) -> str | None:
+        """Where the event tells who spoke, `sender_id` is the person in the chat, as in Rasa."""
+        name = plan.first.get("speaker", "")
+        by_event = (
+            plain(name).endswith("id")
+            and self.rows.who.side(record, plan)[0] in plan.found["event"]
+        )
+        return name if by_event else None
+
+
+class _Texts:
+    """The texts of some messages, gathered only if they are asked for."""
+
+    def __init__(self, messages: list[Any]) -> None:
+        self._texts = cache(lambda: set(map(text_of, messages)))
+
+    def __contains__(self, text: object) -> bool:
+        return text in self._texts()
 
 
 def _is_chat(value: Any) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 from stylelib.core.errors import StylelibError, warn
 from stylelib.core.storage import PathLike
 from stylelib.logs.account import Account
+from stylelib.logs.delimited import cells_of, dialect_of
 from stylelib.logs.files import decoded, files_in, reading
 from stylelib.logs.json_records import lines_of, undecodable
 from stylelib.logs.names import USUAL, plain
@@ -28,7 +29,7 @@ def text_lines(path: PathLike, encoding: str | None = None) -> Iterator[str]:
     account = Account()
     for file in files_in(source, account):
         not_text = f"{file.name} is not plain text. Save it as UTF-8, with a text a line."
-        if file.workbook or not file.alone:
+        if file.kind != "text" or not file.alone:
             raise StylelibError(not_text)
         with reading(file.name):
             try:
@@ -67,36 +68,26 @@ def _replies_in(path: PathLike) -> list[str]:
         raise StylelibError(f"{path} holds JSON. {remedy}")
     if Path(path).suffix.lower() not in (".csv", ".tsv"):
         return lines
-    tables = [rows for delimiter in ",;\t" if (rows := _rows(lines, delimiter)) is not None]
-    for rows in tables:
-        if (column := _named_column(rows)) is not None:
-            return column
-    if not tables:
-        raise StylelibError(f"{path} is not a sound table: look for an open quote. {remedy}")
-    cells = [list(filter(str.strip, row)) for row in tables[0]]
+    lines = [f"{line}\n" for line in lines if not line.startswith(("```", "sep="))]
+    headed = (at for at, line in enumerate(lines[:_TITLE_ROWS]) if _places(cells_of(line, {})))
+    try:
+        if (top := next(headed, None)) is not None:
+            header, *body = csv.reader(lines[top:], strict=True, **dialect_of(lines[top], {}))
+            places = _places(header)
+            fits = not any("".join(row[len(header) :]).strip() for row in body)
+            if len(places) == 1 and fits and set(map(plain, header)).isdisjoint(USUAL["speaker"]):
+                return [row[places[0]] for row in body if len(row) > places[0]]
+        cells = [list(filter(str.strip, row)) for row in csv.reader(lines, strict=True)]
+    except csv.Error:
+        raise StylelibError(
+            f"{path} is not a sound table: look for an open quote. {remedy}"
+        ) from None
     # A reply may hold a semicolon, but with a space after it.
     if any(len(row) > 1 or re.search(r"\t|;\S", "".join(row)) for row in cells):
         raise StylelibError(f"{path} has several columns, not just replies. {remedy}")
     return [cell for row in cells for cell in row]
 
 
-def _rows(lines: list[str], delimiter: str) -> list[list[str]] | None:
-    ended = (f"{line}\n" for line in lines if not line.startswith(("```", "sep=")))
-    try:
-        return list(csv.reader(ended, delimiter=delimiter, strict=True))
-    except csv.Error:
-        return None
-
-
-def _named_column(rows: list[list[str]]) -> list[str] | None:
-    """The cells under a header such as `reply`, unless the table is a log of both speakers."""
-    for top, header in enumerate(rows[:_TITLE_ROWS]):
-        names = list(map(plain, header))
-        places = [place for place, name in enumerate(names) if name in _HEADERS]
-        body = rows[top + 1 :]
-        if set(names) & set(USUAL["speaker"]) or len(places) > 1:
-            return None
-        if places:
-            fits = not any("".join(row[len(header) :]).strip() for row in body)
-            return [row[places[0]] for row in body if len(row) > places[0]] if fits else None
-    return None
+def _places(header: list[str]) -> list[int]:
+    """Which columns have a name such as `reply`."""
+    return [place for place, name in enumerate(header) if plain(name) in _HEADERS]

@@ -10,14 +10,18 @@ _USUAL = {
     "session": """session conversationid sessionid conversation convid convoid chatid dialogueid
         dialogid threadid conversationuuid sessionuuid sessionkey conversationkey chatsessionid
         transcriptid interactionid ticketid caseid callid conversationno conversationnumber
-        sessionno sessionnumber chatno chatnumber conv convo chat dialogue dialog thread ticket""",
+        sessionno sessionnumber chatno chatnumber conv convo chat dialogue dialog thread ticket
+        messagetreeid genaiconversationid""",
     "speaker": """role speaker authorrole senderrole speakerrole messagerole sendertype authortype
         speakertype usertype participanttype participantrole actortype sender author from who
         actor sentby party fromrole speakername sendername authorname
         speakerid senderid authorid""",
     "is_user": "isuser fromuser ishuman iscustomer isfromuser iscreatedbyuser inbound",
     "is_bot": "isbot frombot isassistant isai isagent isfrombot",
-    "event": "eventtype event eventname messagetype parttype type kind",
+    "event": "eventtype event eventname messagetype parttype type kind typename subtype",
+    "name": "speakername sendername authorname username name",
+    "is_thought": "isthought thought isthinking isreasoning",
+    "thinking": "reasoningcontent reasoning thinking",
     "text": """text content message messagetext messagecontent messagebody utterance utterancetext
         body msg value parts textcontent chatmessage mes commentbody comment""",
     "turn": """turn turnnumber turnindex turnno turnnum turnidx turnid messageindex messagenumber
@@ -26,7 +30,7 @@ _USUAL = {
     "time": """timestamp timestamputc datetime createdat sentat createtime creationtime createdtime
         createdon created messagetime messagetimestamp senttime eventtime timesent datesent
         datecreated timeutc timestampms createdatutc loggedat insertedat receivedat sent ts time
-        when date""",
+        when date starttime starttimeunixnano""",
     "prompt": """prompt usermessage userinput userprompt userquery usertext userutterance usermsg
         customermessage humanmessage question query input inputtext request user human customer
         instruction""",
@@ -34,17 +38,21 @@ _USUAL = {
         assistantresponse assistantmessage assistantreply airesponse aimessage aireply
         agentresponse agentmessage agentreply modelresponse modeloutput llmresponse
         chatbotresponse responsetext answer completion output outputtext assistant bot chatbot ai
-        agent gpt choices responsebody responsebodychoices responsebodycontent""",
+        agent gpt choices responsebody responsebodychoices responsebodycontent
+        genaioutputmessages outputmessages candidates""",
     "messages": """messages chatmessages conversations conversation turns dialogue dialog chatlog
-        chathistory transcript utterances history chat contents log""",
+        chathistory transcript utterances history chat contents log genaiinputmessages
+        inputmessages""",
     "participant": """participant participantid userid customerid visitorid enduserid subjectid
         prolificpid workerid""",
     "id": "id uuid messageid utteranceid msgid responseid",
     "parent": "replyto parentid parent parentmessageid parentmessageuuid parentuuid inreplyto",
+    "previous": "previousresponseid",
 }
 USUAL = {part: tuple(names.split()) for part, names in _USUAL.items()}
 # These name the speaker only where nothing else does.
 _VAGUE = ("direction", "source", "user", "username", "name")
+_MINOR = ("name", "thinking", "is_thought")
 
 
 def folded(name: str) -> str:
@@ -72,7 +80,8 @@ def candidates(names: Sequence[str], chosen: Mapping[str, str]) -> dict[str, lis
         # A help desk calls a message a comment. Beside a chat, one is a remark on it.
         found["text"] = [name for name in found["text"] if plain(name) != "comment"]
     for part, name in chosen.items():
-        found[part] = [name] if name in names else spelt.get(plain(name), []) if name else []
+        found[part] = [name] if name in names else _at(name, spelt)
+    found["notice"] = found["event"]
     if "speaker" in chosen:
         found["is_user"] = found["is_bot"] = found["event"] = []
     if not found["reply"] and "text" not in chosen and "prompt" in chosen:
@@ -87,6 +96,13 @@ def candidates(names: Sequence[str], chosen: Mapping[str, str]) -> dict[str, lis
     return found
 
 
+def _at(path: str, spelt: Mapping[str, list[str]]) -> list[str]:
+    """The field at a path. An envelope's name may start the path, though fields lose it."""
+    steps = path.split(".") if path else []
+    tails = (plain(".".join(steps[start:])) for start in range(len(steps)))
+    return next((spelt[tail] for tail in tails if tail in spelt), [])
+
+
 def names_a_speaker(found: Mapping[str, list[str]]) -> bool:
     return bool(found["speaker"] or found["is_user"] or found["is_bot"])
 
@@ -99,4 +115,5 @@ def header_score(names: Sequence[str], chosen: Mapping[str, str]) -> tuple[bool,
         or (found["prompt"] and found["reply"])
         or (found["messages"] and len(names) > 1)
     )
-    return bool(enough), len({name for names in found.values() for name in names})
+    known = {name for part in found.keys() - _MINOR for name in found[part]}
+    return bool(enough), len(known)

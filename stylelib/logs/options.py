@@ -23,6 +23,10 @@ class BrokenRecord(StylelibError):
     """One line or record cannot be read. The rest of the file may be sound."""
 
 
+class Unrecognised(BrokenRecord):
+    """A record is neither a message nor a chat."""
+
+
 class NotALog(StylelibError):
     """A file holds nothing that we recognise. In a folder, the other files may."""
 

@@ -1,17 +1,16 @@
 """Putting one session's messages in the order in which they were said."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import Any
 
 from stylelib.core.errors import StylelibError
 from stylelib.logs.account import Account, listed
-from stylelib.logs.exports import OTHER_BRANCHES, path_to
 from stylelib.logs.options import DATE_ORDERS
 from stylelib.logs.requests import REPEATS, merged
 from stylelib.logs.rows import Row
 from stylelib.logs.times import DAY, UNREADABLE
+from stylelib.logs.trees import OTHER_BRANCHES, path_to
 
 
 def viable_readings(against: dict[int, str], dates: str | None) -> tuple[int, ...]:
@@ -31,6 +30,8 @@ def in_order(rows: list[Row], viable: tuple[int, ...], account: Account) -> list
         blocks = [list(block) for _, block in groupby(rows, key=lambda row: row.block)]
         if all(len(block) == 1 for block in blocks) and rows[0].stamps:
             return in_order([row._replace(block=1) for row in rows], viable, account)
+        if all(block[0].block_time is not None for block in blocks):
+            blocks.sort(key=lambda block: block[0].block_time or 0)
         chats = [in_order(block, viable, account) for block in blocks]
         return _without_stale_stamps(merged(chats, account), viable)
     rows = _without_copies(rows, account)
@@ -141,21 +142,29 @@ def _by_replies(rows: list[Row], account: Account) -> list[Row] | None:
     by_id = {row.id: row for row in rows}
     if len(rows) < 2 or "" in by_id or len(by_id) < len(rows):
         return None
-    roots = [row.id for row in rows if row.parent not in by_id]
-    replies = Counter(row.parent for row in rows)
-    # In a thread, every message replies to the first, and that says nothing of their order.
-    if len(roots) != 1 or replies[roots[0]] == len(rows) - 1 > 1:
-        return None
-    children: dict[str, list[str]] = {}
+    children: dict[str, list[Row]] = {}
     for row in rows:
-        children.setdefault(row.parent, []).append(row.id)
-    level = roots
-    while deeper := [child for key in level for child in children.get(key, ())]:
+        children.setdefault(row.parent, []).append(row)
+    # An edited first message is a second root, under the same parent as the first.
+    level = [row for row in rows if row.parent not in by_id]
+    if not level or (len(level) > 1 and not _are_tries(level, rows)):
+        return None
+    # In a thread, every message replies to the first, and that says nothing of their order.
+    replies = children.get(level[0].id, [])
+    if len(replies) == len(rows) - 1 > 1 and {row.speaker for row in replies} != {"bot"}:
+        return None
+    while deeper := [child for row in level for child in children.get(row.id, ())]:
         level = deeper
-    path = path_to(level[-1], {row.id: row.parent for row in rows})
+    path = path_to(level[-1].id, {row.id: row.parent for row in rows})
     chain = [by_id[key] for key in path if by_id[key].speaker]
     account.leave_out(OTHER_BRANCHES, count=sum(bool(row.speaker) for row in rows) - len(chain))
     return chain
+
+
+def _are_tries(roots: list[Row], rows: list[Row]) -> bool:
+    alike = len({(row.parent, row.speaker) for row in roots}) == 1
+    # An empty parent, or one that counts as 0 or -1, may just mean that a message is no reply.
+    return alike and len(roots[0].parent) > 8 and len(roots) < len(rows)
 
 
 def _without_copies(rows: list[Row], account: Account) -> list[Row]:

@@ -38,7 +38,7 @@ def plan_for(names: tuple[str, ...], chosen: Mapping[str, str]) -> Plan:
     if names[:3] == OWN and "speaker" not in chosen:
         # Beside our own three, `type` or `role` is just another column.
         found["speaker"].sort(key=lambda name: name != "speaker")
-        found["is_user"] = found["is_bot"] = found["event"] = []
+        found["is_user"] = found["is_bot"] = found["event"] = found["notice"] = []
     clock = found["time"][:1]
     if clock and "turn" not in chosen:
         # These may as well count the file's rows, or name a purchase. A time is surer.

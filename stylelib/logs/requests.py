@@ -7,8 +7,8 @@ from itertools import accumulate, groupby
 
 from stylelib.core.dialogue import Conversation
 from stylelib.logs.account import Account
-from stylelib.logs.exports import OTHER_BRANCHES
 from stylelib.logs.rows import Row
+from stylelib.logs.trees import OTHER_BRANCHES
 
 REPEATS = "messages that stand in the log twice"
 # Starts the key under which requests that name no session wait.

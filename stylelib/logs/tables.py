@@ -1,29 +1,29 @@
-"""Delimited text, workbooks and DataFrames, a row at a time."""
+"""A table's header and rows, and the tables that are not text: workbooks, Parquet, DataFrames."""
 
-import csv
+import io
 import re
 import warnings
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import IO, Any
+from typing import Any
 
 import pandas as pd
 
-from stylelib.core.errors import StylelibError, require_choice
-from stylelib.logs import options
+from stylelib.core.errors import StylelibError, import_extra, require_choice
 from stylelib.logs.account import Account, counted
 from stylelib.logs.content import label
-from stylelib.logs.files import File
-from stylelib.logs.json_records import UNDECODABLE, Record, lines_of, too_long, undecodable
+from stylelib.logs.files import Allowance, File
+from stylelib.logs.json_records import (
+    TOO_DEEP,
+    Record,
+)
 from stylelib.logs.names import candidates, header_score, plain
 
-_HEAD = 50  # rows in which to look for the header
-_LONGEST_HEADER = 100_000
-_Rows = Iterator[tuple[str, Sequence[Any]]]
+HEAD = 50  # rows in which to look for the header
+Rows = Iterator[tuple[str, Sequence[Any]]]
 
 
-def _header_row(rows: Sequence[Sequence[Any]], chosen: Mapping[str, str]) -> int:
+def header_row(rows: Sequence[Sequence[Any]], chosen: Mapping[str, str]) -> int:
     """The likeliest header, or failing that the first row that is more than a title."""
 
     def merit(index: int) -> tuple[bool, int, bool]:
@@ -35,8 +35,8 @@ def _header_row(rows: Sequence[Sequence[Any]], chosen: Mapping[str, str]) -> int
     return max(range(len(rows)), key=merit)
 
 
-def _records(
-    header: Sequence[Any], rows: _Rows, chosen: Mapping[str, str], account: Account
+def under_header(
+    header: Sequence[Any], rows: Rows, chosen: Mapping[str, str], account: Account
 ) -> Iterator[Record]:
     names: dict[str, None] = {}
     for place, name in enumerate(map(label, header), 1):
@@ -65,79 +65,6 @@ def _records(
             )
         else:
             yield Record(where, dict(zip(names, chain(cells, [None] * len(names)), strict=False)))
-
-
-def delimited_records(
-    text: IO[str], name: str, chosen: Mapping[str, str], account: Account
-) -> Iterator[Record]:
-    lines = lines_of(text, name)
-    head = list(islice(((number, line) for number, line in lines if line.strip()), _HEAD))
-    if not head:
-        return
-    csv.field_size_limit(max(csv.field_size_limit(), options.MAX_RECORD + 1))
-    splits = [
-        (number, line, mark, next(csv.reader([line[:_LONGEST_HEADER]], delimiter=mark)))
-        for number, line in head
-        for mark in sorted(",;\t|", key=line[:_LONGEST_HEADER].count, reverse=True)
-    ]
-    start, line, mark, _ = splits[_header_row([cells for *_, cells in splits], chosen)]
-    account.leave_out("title rows", count=sum(number < start for number, _ in head))
-    text.seek(0)
-    rows = _split(islice(lines_of(text, name), start - 1, None), name, mark, line, account)
-    if first := next(rows, None):
-        yield from _records(first[1], rows, chosen, account)
-
-
-def _split(
-    lines: Iterator[tuple[int, str]], name: str, mark: str, header: str, account: Account
-) -> _Rows:
-    """Rows of cells. After a stray quote, reading resumes on the next line."""
-    taken: list[tuple[int, str]] = []
-    again: deque[tuple[int, str]] = deque()
-    size = retried = 0
-
-    def feed() -> Iterator[str]:
-        nonlocal size
-        while numbered := (again.popleft() if again else next(lines, None)):
-            taken.append(numbered)
-            size += len(numbered[1])
-            if size > options.MAX_RECORD:
-                raise too_long(f"{name}, line {taken[0][0]}")
-            yield numbered[1]
-
-    padded = 0 < header.count(mark) == header.count(f"{mark} ")
-    line_end = header[len(header.rstrip("\r\n")) :] or "\n"
-    reader = csv.reader(feed(), delimiter=mark, strict=True, skipinitialspace=padded)
-    while True:
-        taken.clear()
-        size = 0
-        try:
-            cells = next(reader, None)
-        except csv.Error:
-            number, line = taken[0]
-            # Reading lines again must not cost more than reading the file twice.
-            if retried <= taken[-1][0]:
-                retried += len(taken) - 1
-                again.extendleft(reversed(taken[1:]))
-                del taken[1:]
-            reader = csv.reader(feed(), delimiter=mark, strict=True, skipinitialspace=padded)
-            # Tab-separated files are often written with no quoting at all.
-            bare = mark == "\t" and line.count(mark) == header.count(mark)
-            if not bare or len(taken) > 1 or line.count('"') % 2:
-                for _ in taken:
-                    account.broken(f"{name}, line {number}", "a quote is out of place or unclosed")
-                continue
-            cells = line.rstrip("\r\n").split(mark)
-        if cells is None:
-            return
-        where = f"{name}, line {taken[0][0]}"
-        if any(undecodable(line) for _, line in taken):
-            account.broken(where, UNDECODABLE)
-        elif len(taken) > 1:
-            # An editor that changes a file's line ends changes those inside its cells too.
-            yield where, [value.replace(line_end, "\n") for value in cells]
-        else:
-            yield where, cells
 
 
 def sheets(
@@ -173,15 +100,15 @@ def sheets(
             for number, pair in enumerate(pairs, 1)
             if any(value is not None for value in pair[1])
         )
-        if head := list(islice(rows, _HEAD)):
-            start = _header_row([cells for _, cells in head], chosen)
+        if head := list(islice(rows, HEAD)):
+            start = header_row([cells for _, cells in head], chosen)
             account.leave_out("title rows", count=start)
             width = max(len(cells) for _, cells in head)
             header, *body = (
                 (at, cells + [None] * (width - len(cells))) for at, cells in head[start:]
             )
             rest = ((at, cells + [None] * (width - len(cells))) for at, cells in rows)
-            yield from _records(header[1], chain(body, rest), chosen, account)
+            yield from under_header(header[1], chain(body, rest), chosen, account)
 
     titles = [sheet.title for sheet in values.worksheets if only or sheet.sheet_state == "visible"]
     if only is not None:
@@ -198,15 +125,33 @@ def _typed(value: Any, formula: Any) -> Any:
     return value.replace("_x000D_\n", "\n") if isinstance(value, str) else value
 
 
-def _native(value: Any, depth: int = 0) -> Any:
+def parquet_records(file: File) -> Iterator[Record]:
+    arrow, parquet = (import_extra(name, "parquet") for name in ("pyarrow", "pyarrow.parquet"))
+    allowance = file.allowance or Allowance(file.name, file.stream.seek(0, io.SEEK_END))
+
+    def rows() -> Iterator[Any]:
+        try:
+            table = parquet.ParquetFile(file.stream)
+            groups = map(table.metadata.row_group, range(table.num_row_groups))
+            allowance.require_room(sum(group.total_byte_size for group in groups))
+            for batch in table.iter_batches(batch_size=256):
+                allowance.spend(batch.nbytes)
+                yield from batch.to_pylist(maps_as_pydicts="lossy")
+        except (arrow.ArrowException, OSError, UnicodeError, OverflowError) as error:
+            raise StylelibError(f"{file.name} is a damaged Parquet file ({error}).") from error
+
+    return memory_records(rows(), file.name)
+
+
+def _native(value: Any) -> Any:
     """A value of pandas, NumPy or Arrow as plain Python."""
-    if isinstance(value, str) or depth > options.MAX_NESTING:
-        return value if depth <= options.MAX_NESTING else None
+    if isinstance(value, str):
+        return value
     if isinstance(value, Mapping):
-        return {str(name): _native(item, depth + 1) for name, item in value.items()}
+        return {str(name): _native(item) for name, item in value.items()}
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, list | tuple):
-        return [_native(item, depth + 1) for item in value]
+        return [_native(item) for item in value]
     return None if value is pd.NA or value is pd.NaT else value
 
 
@@ -221,4 +166,8 @@ def memory_records(source: Iterable[Any], name: str) -> Iterator[Record]:
         rows = frame.itertuples(index=False, name=None)
         source = (dict(zip(frame.columns, row, strict=True)) for row in rows)
     for number, row in enumerate(source):
-        yield Record(f"{name}, row {number}", _native(row))
+        try:
+            value = _native(row)
+        except RecursionError:
+            raise StylelibError(f"{name}, row {number}: {TOO_DEEP}.") from None
+        yield Record(f"{name}, row {number}", value)

@@ -3,14 +3,17 @@
 import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
 from stylelib.core import storage
+from stylelib.core.dialogue import REVISION
 from stylelib.core.errors import StylelibError
+
+_FITTED = ("mean", "scale", "persona", "home")
 
 
 class Entry(NamedTuple):
@@ -58,6 +61,26 @@ def read(path: Path, settings: Mapping[str, Any]) -> Entries:
         ) from error
 
 
+def earlier_spaces(path: Path, settings: Mapping[str, Any]) -> dict[str, Any] | None:
+    """Each controller's space, if this is the same run but begun before a correction.
+
+    A space that is fitted again on the same text then differs, and turns were paid for in the old.
+    """
+    with suppress(OSError, LookupError, TypeError, AttributeError):
+        header, ours = _header(path), json.loads(json.dumps(settings))
+        spaces = {key: one["space"] for key, one in header["settings"]["controllers"].items()}
+        for key, one in ours["controllers"].items():
+            one["space"] |= {name: spaces[key][name] for name in _FITTED}
+        if header.get("revision", 1) < REVISION and header["settings"] == ours:
+            return spaces
+    return None
+
+
+def _header(path: Path) -> Any:
+    with path.open("rb") as file:
+        return _parsed(file.readline())
+
+
 def _parsed(line: bytes) -> Any:
     try:
         return json.loads(line)
@@ -90,7 +113,8 @@ class Journal:
     def __init__(self, path: Path, settings: Mapping[str, Any]) -> None:
         self._path = path
         self.entries = read(path, settings)
-        header = storage.stamp("run", 1, {"settings": settings})
+        fresh = storage.stamp("run", 1, {"revision": REVISION, "settings": settings})
+        header = _header(path) if self.entries else fresh
         lines = [header, *(entry._asdict() for entry in self.entries.values())]
         storage.write_atomic(path, "".join(json.dumps(line) + "\n" for line in lines))
 

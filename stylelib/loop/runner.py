@@ -5,7 +5,7 @@ import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,7 +15,8 @@ from tqdm import tqdm
 
 from stylelib.controller import Controller
 from stylelib.core import storage
-from stylelib.core.errors import StylelibError, require_count
+from stylelib.core.errors import StylelibError, require_count, warn
+from stylelib.core.space import StyleSpace
 from stylelib.llm import Model, Request, Result
 from stylelib.loop import journal
 from stylelib.loop.journal import Entry
@@ -98,7 +99,24 @@ class Loop:
     @property
     def default_path(self) -> Path:
         """A file in the cache folder, named for the settings, so that the same run finds it."""
-        return storage.cache_folder() / "runs" / f"{digest(self._settings)[:16]}.jsonl"
+        path = storage.cache_folder() / "runs" / f"{digest(self._settings)[:16]}.jsonl"
+        others = [] if path.exists() else sorted(path.parent.glob("*.jsonl"))
+        return next((each for each in others if journal.earlier_spaces(each, self._settings)), path)
+
+    def _as_begun(self, path: Path) -> "Loop":
+        """This loop, in the spaces of the run in `path` if that is older than a correction."""
+        saved = journal.earlier_spaces(path, self._settings) or {}
+        if all(space == self.controllers[key].space.to_dict() for key, space in saved.items()):
+            return self
+        warn(
+            f"{path} was begun before a correction to the vectorizer, in another space or with "
+            "another persona, and goes on with those. To start afresh, name another file."
+        )
+        controllers = {
+            key: replace(one, space=StyleSpace.from_dict(saved[key]))
+            for key, one in self.controllers.items()
+        }
+        return replace(self, controllers=controllers)
 
     def _blocks(self) -> Iterator[list[_Seat]]:
         for start in range(0, len(self.scripts), BLOCK):
@@ -118,11 +136,12 @@ class Loop:
 
         Unwritten replies are taken to be as long as they may be, in the prompts that hold them too.
         """
-        done = journal.read(Path(path or self.default_path), self._settings)
+        loop = self._as_begun(path := Path(path or self.default_path))
+        done = journal.read(path, loop._settings)
         longest = self.model.settings["max_tokens"]
         columns = ["turns", "done", "calls", "prompt_tokens", "completion_tokens"]
         rows = []
-        for seat in (seat for block in self._blocks() for seat in block):
+        for seat in (seat for block in loop._blocks() for seat in block):
             for _ in seat.script.messages:
                 request = seat.ask()
                 if entry := done.get(seat.key):
@@ -153,12 +172,13 @@ class Loop:
             require_count(0, max_calls=max_calls)
         # `disable=False` would overrule TQDM_DISABLE, which a chapter sets.
         quiet = {} if progress else {"disable": True}
+        loop = self._as_begun(path := Path(path or self.default_path))
         with (
-            journal.opened(Path(path or self.default_path), self._settings) as file,
+            journal.opened(path, loop._settings) as file,
             tqdm(total=self.size, initial=len(file.entries), unit="turn", **quiet) as bar,
         ):
             run = _Run(self.model, file, bar, math.inf if max_calls is None else max_calls)
-            for seats in self._blocks():
+            for seats in loop._blocks():
                 while seats:
                     seats = run.advance(seats)
         return tabulate(run.observations, list(self.controllers))

@@ -35,7 +35,7 @@ class VectorCache:
     """
 
     def __init__(self, vectorizer: VectorizerId) -> None:
-        name = _key(json.dumps(vectorizer)).hex()
+        name = _key(json.dumps(vectorizer.revised())).hex()
         self.path = cache_folder() / "vectors" / f"v{_FORMAT_VERSION}-{name}.sqlite"
         self._usable = True
 

@@ -24,12 +24,11 @@ class DefaultVectorizer(Vectorizer):
         return DEFAULT_VECTORIZER
 
     def measure(self, texts: list[str]) -> Array:
-        plain = [prose(text) for text in texts]
-        split = [sentences(text) for text in plain]
+        split = [sentences(prose(text)) for text in texts]
         return np.column_stack(
             [
                 informality.shipped().predict(split),
-                [sentiment(text) for text in plain],
+                [sentiment(text) for text in split],
                 [_counted_features(text) for text in split],
             ]
         )

@@ -1,58 +1,84 @@
 """Noticing input that is not English, for which the features mean little."""
 
-import re
+import string
+from collections import Counter
 from collections.abc import Sequence
 
 from stylelib.core.errors import warn
 from stylelib.vectorizers.function_words import is_function_word
-from stylelib.vectorizers.prose import prose
+from stylelib.vectorizers.prose import without_markup
 
-_SAMPLE = 200
 _WARN_AT = 0.3
-_WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
-# Common words of Spanish, Portuguese, French, Italian, German and Dutch, without their accents.
-_FOREIGN = frozenset(
-    """
-    el la los las una que de del y es por para con como muy pero estoy estas esta hola gracias
-    nao um uma voce eu com muito obrigado le les des un une est et je tu vous nous pas avec pour
-    suis tres bien bonjour merci il che di non sono grazie ciao molto der das und ist ich nicht
-    ein eine du sie mit wie es dir geht danke het een ik niet en zijn se su mi te""".split()
-)
+_RUN = 40  # texts that are judged together
+_FEWEST_WORDS = 6
+# The identifier takes a second to load, and text with this share of function words spares it.
+_PLAINLY_ENGLISH = 0.3
+# How far another language must lead English, in log-likelihood. Slang gives a smaller lead.
+_LEAD = 25
+# The identifier takes some casual English for Nigerian Pidgin, and codes for no language at all.
+_AS_ENGLISH = ("en", "pcm", "zxx")
+
+
+def _words(texts: Sequence[str]) -> list[str]:
+    """Each word once, so that a hundred `ok`s weigh no more than one."""
+    lines = (line for text in texts for line in without_markup(text[:300].replace("’", "'")))
+    pieces = dict.fromkeys(
+        piece.strip(string.punctuation) for piece in " ".join(lines).lower().split()
+    )
+    words = [piece for piece in pieces if piece[:1].isalpha() or piece[-1:].isalpha()]
+    # Some scripts have no spaces, and an accent says much.
+    enough = len(words) >= _FEWEST_WORDS or any(
+        letter.isalpha() and not letter.isascii() for letter in "".join(words)
+    )
+    return words if enough else []
+
+
+def _may_be_foreign(words: list[str]) -> bool:
+    return sum(map(is_function_word, words)) < _PLAINLY_ENGLISH * len(words)
+
+
+def _is_foreign(passage: str) -> bool | None:
+    import py3langid
+
+    scores = dict(py3langid.rank(f" {passage} "))
+    lead = max(scores.values()) - max(scores[code] for code in _AS_ENGLISH)
+    return None if 0 < lead < _LEAD else bool(lead)
 
 
 def looks_foreign(text: str) -> bool | None:
-    """Whether a text seems not to be English. None when it is too short to tell."""
-    words = _WORD.findall(prose(text[:500]).lower())
-    letters = "".join(words)
-    latin = len(letters.encode("ascii", errors="ignore"))
-    if len(letters) >= 4 and latin < len(letters) / 2:
-        return True
-    if len(words) < 3:
-        return None
-    foreign = sum(map(_FOREIGN.__contains__, words))
-    if foreign >= 2:
-        return foreign > sum(map(is_function_word, words))
-    # In any other language, the sign is a run of words with no English grammar in it.
-    return len(set(words)) >= 8 and not any(map(is_function_word, words))
+    """Whether a text seems not to be English. None when it says too little to tell."""
+    words = _words([text])
+    return _may_be_foreign(words) and _is_foreign(" ".join(words)) if words else None
 
 
 class LanguageCheck:
-    """Judges a sample of each batch that it sees, and warns once at the end."""
+    """Judges runs of texts from each batch that it sees, and warns once at the end."""
 
     def __init__(self) -> None:
-        self._foreign = self._judged = 0.0
+        self._passages: Counter[str] = Counter()  # How many texts each stands for.
+        self._doubtful = 0
 
     def see(self, texts: Sequence[str]) -> None:
-        # An odd step, since turns alternate between two speakers.
-        step = len(texts) // _SAMPLE | 1
-        for verdict in map(looks_foreign, texts[::step]):
-            if verdict is not None:
-                self._foreign += step * verdict
-                self._judged += step
+        step = max(_RUN, min(len(texts) // 10, 1_000))
+        for start in range(0, len(texts), step):
+            run, stretch = texts[start : start + _RUN], min(step, len(texts) - start)
+            # Turns alternate, and one speaker may write in another language than the other.
+            sides = [_words(run[::2]), _words(run[1::2])]
+            if len(run) < _RUN and min(map(len, sides)) < 3 * _FEWEST_WORDS:
+                sides = [_words(run)] * 2
+            for words in filter(None, sides):
+                self._passages[" ".join(words)] += stretch
+                self._doubtful += stretch * _may_be_foreign(words)
 
     def conclude(self) -> None:
-        if self._judged and self._foreign / self._judged >= _WARN_AT:
+        if not self._doubtful or self._doubtful < _WARN_AT * self._passages.total():
+            return
+        verdicts: Counter[bool | None] = Counter()
+        for passage, weight in self._passages.items():
+            verdicts[_is_foreign(passage)] += weight
+        if verdicts[True] >= _WARN_AT * verdicts.total():
+            share = verdicts[True] / (verdicts[True] + verdicts[False])
             warn(
-                f"About {self._foreign / self._judged:.0%} of the text does not look like English. "
+                f"About {share:.0%} of the text does not look like English. "
                 "The style features are for English, and mean little for that part: leave it out."
             )

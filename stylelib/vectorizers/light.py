@@ -9,7 +9,7 @@ from stylelib.core.geometry import Array
 from stylelib.vectorizers.base import Vectorizer
 from stylelib.vectorizers.readability import flesch
 
-# The paper gives no list. This one was written once, and not tuned to its tables.
+# Written once, and not tuned to the paper's tables. The artifact's own list differs a little.
 _FUNCTION_WORDS = frozenset(
     """
     i me you he him she her it we us they them

@@ -32,7 +32,9 @@ _FENCE = re.compile(r"(`{3,}+)[^`]*$|(~{3,}+)[\w ]*$|(\$\$)$")
 _LIST_ITEM = re.compile(r"(?:[-*+•◦▪]|\d{1,3}[.)]) +(?:\[[ xX]\] +)?(?=\S)")
 _LINE_PREFIX = re.compile(r"(?:>++(?![:_.<]) *|#{1,6} +)+")
 _NO_PROSE = re.compile(r"[-=_*|: ]{3,}$|\[[^\]]{1,80}\]: *\S+(?: \".*\")?$")
-_TAGS = "a|b|i|u|s|p|em|strong|span|div|ul|ol|li|h[1-6]|img|sub|sup|table|t[rdh]|blockquote"
+_TAG = r"(?i)</?(?:{})(?: [\w-]+=[^<>]*)? ?/?>".format
+_BLOCKS = "p|br|hr|div|[uod]l|li|d[td]|h[1-6]|table|tr|t(?:head|body|foot)|caption|blockquote"
+_SECTIONS = "html|body|main|article|section|header|footer|details|summary|figure|figcaption"
 _INLINE = [
     (r"(?<![\w`])(`{1,3})[^`]{1,1000}\1|\$\$[^$]{1,1000}\$\$|\\\([^\\]{1,200}\\\)", " "),
     (r"<(code|pre)>[^<]*</\1>|!\[[^\[\]]*\]\([^()]*\)|\[\^\w+\]|(?<=\S)\[\d{1,3}\]", " "),
@@ -40,8 +42,9 @@ _INLINE = [
     (r"<(?:https?://|mailto:)[^<>]*>|(?:https?://|ftp://|\bwww\.)\S*[^\s.,!?;:)*\"']", " "),
     (r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+", " "),
     (r"(?<![\w.-])(?:[\w-]++\.)++(?:com|org|net|io|gov|edu|ly|be)/\S*[^\s.,!?;:)]", " "),
-    (rf"(?i)</?(?:{_TAGS})(?: [\w-]+=[^<>]*)?/?>", ""),
-    (r"(?i)<br ?/?>", "\n"),
+    (_TAG("a|b|i|u|s|em|strong|span|img|sub|sup|font|small|mark|del|ins"), ""),
+    (_TAG("t[dh]"), " "),
+    (_TAG(f"{_BLOCKS}|{_SECTIONS}"), "\n"),
     (r"\\(?=[*_#\[\]()>.!-])", ""),
     (r"(?<![\w*])\*{1,3}(?=[^\s*])([^*]{1,1000})(?<=\S)\*{1,3}", r"\1"),
     (r"(?<!\w)_{1,3}(?=[^\s_])([^_]{1,1000})(?<=\S)_{1,3}(?!\w)|~~(?=\w)([^~]{1,1000})~~", r"\1\2"),
@@ -49,7 +52,9 @@ _INLINE = [
 ]
 _INLINE_RULES = [(re.compile(pattern), replacement) for pattern, replacement in _INLINE]
 
-_MAY_BE_MISSPACED = re.compile(r" [,.!?;:%)'\"]|[('$£€] |`| n't|[,.!?][^\s.!?]|\. \w\.|\S[:;]|s'\w")
+_MAY_BE_MISSPACED = re.compile(
+    r" [,.!?;:%)'\"]|[('$£€] |[`/]|--| n't|[,.!?][^\s.!?]|\. \w\.|\S[:;]|s'\w"
+)
 _SPACING = [
     (r"(?i)(?<=\w)(?: ?['`] ?)(?=(?:m|s|t|d|re|ve|ll|clock|am|all)\b(?!'))", "'"),
     (r"(?i)(?<=\w) (?=n't\b)|(?<=\d) (?=%)|(?<=[$£€]) (?=\d)", ""),
@@ -59,11 +64,23 @@ _SPACING = [
     (r" (?=[,!?]|\.(?!\w)|[;:](?: |$)|\)(?![:;]))|(?<=\()(?<![:;'=-]\() ", ""),
     (r'" ?([^"]{0,1000}?) ?"', r'"\1"'),
     (r"(?<=\b[A-Za-z]\.) (?=[A-Za-z]\.(?!\.))", ""),
-    (r"(?<=[,!?])(?=[A-Za-z])|(?<=[a-z]{2}\.)(?=[A-Z][a-z]|I\b)|(?<=\.\.)(?=\w)", " "),
-    (r"(?<=[a-z]{2}\.)(?=(?:i|you|we|my|how|what|the|but|and|it's|that)\b(?!\.\w))", " "),
+    (r"(?<=[,!?])(?=[A-Za-z])|(?<=[a-z]{2}[:;])(?=[A-Za-z][a-z])|(?<=\.\.)(?=\w)", " "),
+    # One letter beside a slash makes an abbreviation: w/o, n/a, km/h.
+    (r"(?:/|--)(?:(?<=[A-Za-z]{2}/)|(?<=[A-Za-z]--))(?=[A-Za-z]{2})", r" \g<0> "),
     (r"(?<=[a-z]s')(?=[a-z]{3})|(?<=[a-z.!?])(?=[:;]-?[)(DP]+(?: |$))", " "),
 ]
 _SPACING_RULES = [(re.compile(pattern), replacement) for pattern, replacement in _SPACING]
+
+_DOTTED = re.compile(r"(?<![\w.@'])[\w')]++(?:\.\w[\w']*+)++\(?")
+_MAY_BE_DOTTED = re.compile(r"\.[A-Za-z]")
+# What ends the name of a site or a file. Anything with no vowel does too: js, pdf, xlsx.
+_ENDINGS = frozenset(
+    """com org net edu gov io co ai app dev info biz uk eu de es ca au nz ie ru py doc docx exe zip
+    rar tar iso jpeg gif heic webp wav mov json yaml yml toml ini log env java ipynb apk""".split()
+)
+_STOP_BETWEEN_WORDS = re.compile(
+    r"(?<=[A-Za-z'][A-Za-z)])\.(?=[A-Za-z]{2}|[IiuAa]\b)|(?<=[\d)])\.(?=[A-Z])"
+)
 
 
 def prose(text: str) -> str:
@@ -72,9 +89,7 @@ def prose(text: str) -> str:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     if not (text.isascii() and text.isprintable()):
         text = _respelled(text)
-    text = text.strip()
-    lines = _without_markup(text) if _MAY_HOLD_MARKUP.search(text) else [text]
-    return "\n".join(filter(None, map(_respaced, lines)))
+    return "\n".join(filter(None, map(_respaced, without_markup(text.strip()))))
 
 
 def _respelled(text: str) -> str:
@@ -86,7 +101,10 @@ def _respelled(text: str) -> str:
     return "\n".join(text.splitlines())
 
 
-def _without_markup(text: str) -> list[str]:
+def without_markup(text: str) -> list[str]:
+    """The lines of a text, less their Markdown, HTML, code and addresses."""
+    if not _MAY_HOLD_MARKUP.search(text):
+        return [text]
     lines: list[str] = []
     fence = ""
     in_list = False
@@ -125,4 +143,15 @@ def _respaced(line: str) -> str:
     if _MAY_BE_MISSPACED.search(line):
         for pattern, replacement in _SPACING_RULES:
             line = pattern.sub(replacement, line)
+        line = _DOTTED.sub(_parted, line) if _MAY_BE_DOTTED.search(line) else line
     return line
+
+
+def _parted(dotted: re.Match[str]) -> str:
+    """`lovely.thanks` is two sentences. `shop.com`, `notes.txt` and `os.remove(` are names."""
+    text = dotted[0]
+    last = text.rpartition(".")[2].partition("'")[0].lower()
+    is_ending = last in _ENDINGS or not re.search("[aeiouy]|thx|pls|plz|thnx|btw|nvm|hm", last)
+    if is_ending or text.endswith("(") or "_" in text:
+        return text
+    return _STOP_BETWEEN_WORDS.sub(". ", text)

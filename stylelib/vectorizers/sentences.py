@@ -43,7 +43,9 @@ class Stop(Enum):
 
     NO = auto()
     YES = auto()
-    BEFORE_CAPITAL = auto()
+    BEFORE_CAPITAL = auto()  # p.m. Then
+    BEFORE_OPENER = auto()  # U.S. Do, but not U.S. Navy
+    BUT_BEFORE_NUMBER = auto()  # p. 12
 
 
 class Piece(NamedTuple):
@@ -54,17 +56,28 @@ class Piece(NamedTuple):
 
 
 class Sentence(NamedTuple):
+    """`text` is what the informality model reads; `pieces` has the emoji and emoticons too."""
+
     text: str
     counts: Counts
+    pieces: list[str]
 
 
-_PLAIN = re.compile(r"([A-Za-z]+(?:'[a-z]+)?)[,!?]*")
+_PLAIN = re.compile(r"([A-Za-z]+(?:'[a-z]+)?)[,.!?]*")
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 # spaCy strips affixes one at a time, which takes quadratic time on a long piece.
 _LONGEST_PIECE = 48
 _CLOSERS = "\"')]}*_~"
 _LEAD_INS = frozenset("mr mrs ms mx dr prof st mt sgt capt rev vs e.g i.e cf approx fig".split())
-_ABBREVIATIONS = frozenset("etc jr sr a.m p.m inc ltd dept ave vol".split())
+_ABBREVIATIONS = frozenset(
+    "etc jr sr a.m p.m inc ltd corp dept ave blvd vol ph.d oz lb lbs ft tsp tbsp".split()
+)
+_BEFORE_NUMBERS = frozenset(
+    """p pp pg no nos nr ch chap sec art para ext tel ref apt min max
+    jan feb mar apr jun jul aug sep sept oct nov dec""".split()
+)
+# With the function words, these start sentences and are no part of a name.
+_OPENERS = frozenset("please thanks thank sorry yes yeah ok okay well hi hello let".split())
 _FIRST_PERSON = frozenset("i me my mine myself".split())
 _SECOND_PERSON = frozenset("you your yours yourself u ur ya".split())
 _TOKENIZER_LOCK = threading.Lock()
@@ -74,7 +87,7 @@ def sentences(prose: str) -> list[Sentence]:
     """The sentences of some prose. Each has a word, unless the whole text has none.
 
     A sentence ends at a line break, `!`, `?` or a full stop. An ellipsis or an abbreviation ends
-    one only before a capital, and a title or an initial never does.
+    one only before a capital, an initial only before a word such as `The`, and a title never.
     """
     found: list[list[Piece]] = [[]]
     has_word = False
@@ -82,7 +95,7 @@ def sentences(prose: str) -> list[Sentence]:
         stop = Stop.YES
         for piece in map(_piece, line.split()):
             if piece.words:
-                if has_word and stop is not Stop.NO and (stop is Stop.YES or _opens(piece)):
+                if has_word and stop is not Stop.NO and _ends(stop, piece):
                     found.append([])
                 has_word, stop = True, piece.stop
             elif stop is not Stop.YES and piece.stop is not Stop.NO:
@@ -94,7 +107,9 @@ def sentences(prose: str) -> list[Sentence]:
 def _joined(pieces: list[Piece]) -> Sentence:
     # The informality model has seen few emoticons and no emoji, so it is given only their count.
     text = " ".join([piece.text for piece in pieces if not piece.counts.faces]) or ":)"
-    return Sentence(text, total([piece.counts for piece in pieces]))
+    return Sentence(
+        text, total([piece.counts for piece in pieces]), [piece.text for piece in pieces]
+    )
 
 
 def words(prose: str) -> list[str]:
@@ -117,8 +132,18 @@ def total(counts: list[Counts]) -> Counts:
     return counts[0] if len(counts) == 1 else Counts(*map(sum, zip(*counts, strict=True)))
 
 
-def _opens(piece: Piece) -> bool:
-    return piece.text.lstrip("\"'(")[0].isupper() and parts(piece.words[0])[0] != "i"
+def _ends(stop: Stop, following: Piece) -> bool:
+    if stop is Stop.YES:
+        return True
+    text, word = following.text.lstrip("\"'(#"), following.words[0]
+    if stop is Stop.BUT_BEFORE_NUMBER:
+        return not text[0].isdigit()
+    if not text[0].isupper() or parts(word)[0] == "i":
+        return False
+    if stop is Stop.BEFORE_CAPITAL:
+        return True
+    is_name = following.counts.shouted or following.stop is Stop.BEFORE_OPENER
+    return not is_name and (is_function_word(word) or word in _OPENERS)
 
 
 def _piece(text: str) -> Piece:
@@ -177,11 +202,16 @@ def _stop(text: str) -> Stop:
         return Stop.BEFORE_CAPITAL if marks else Stop.NO
     body = body.lstrip("\"'([")
     is_initials = body != "I" and re.fullmatch(r"[A-Z](?:\.[A-Z])*|[a-z](?:\.[a-z])+", body)
+    if body.lower() in _LEAD_INS:
+        return Stop.NO
     if body.lower() in _ABBREVIATIONS:
         return Stop.BEFORE_CAPITAL
-    return Stop.NO if is_initials or body.lower() in _LEAD_INS else Stop.YES
+    if is_initials:
+        return Stop.BEFORE_OPENER
+    return Stop.BUT_BEFORE_NUMBER if body.lower() in _BEFORE_NUMBERS else Stop.YES
 
 
+@lru_cache(maxsize=1 << 15)
 def counted(word: str) -> Counts:
     lower = word.lower()
     stem, *clitic = parts(lower)

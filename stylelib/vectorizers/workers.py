@@ -23,11 +23,16 @@ _WORKER_SECONDS = 30
 _BATCH_SECONDS = 300
 
 
-def _measure(vectorizer: "Vectorizer", expected: VectorizerId | str, texts: list[str]) -> Array:
-    if vectorizer.id != expected:
+def _exact_id(vectorizer: "Vectorizer") -> VectorizerId:
+    given = vectorizer.id
+    return VectorizerId(*((given, "none") if isinstance(given, str) else given)).revised()
+
+
+def _measure(vectorizer: "Vectorizer", expected: VectorizerId, texts: list[str]) -> Array:
+    if (found := _exact_id(vectorizer)) != expected:
         raise StylelibError(
-            f"A worker has version {vectorizer.id[1]} of the {expected[0]} vectorizer, and "
-            f"this machine has {expected[1]}. Install the same stylelib on every worker."
+            f"A worker has version {found.version} of the {expected.name} vectorizer, and "
+            f"this machine has {expected.version}. Install the same stylelib on every worker."
         )
     return vectorizer.checked_measure(texts)
 
@@ -67,7 +72,7 @@ class Workers(ExitStack):
         from joblib import delayed
 
         parallel = self._processes(vectorizer) if self._client is None else self._cluster()
-        expected = vectorizer.id
+        expected = _exact_id(vectorizer)
         try:
             yield from parallel(delayed(_measure)(vectorizer, expected, b) for b in batches)
         except BrokenExecutor as error:

@@ -129,6 +129,14 @@ def test_saved_files_of_version_1_open(tmp_path):
     assert controller.resume(tmp_path / "chat.json").to_dict() == chat.to_dict()
 
 
+def test_a_chat_from_before_a_correction_resumes_in_the_space_fitted_again():
+    controller = Controller.load(FIXTURES / "controller_v1.json")
+    refitted = replace(
+        controller, space=replace(controller.space, scale=controller.space.scale * 1.01)
+    )
+    assert refitted.resume(FIXTURES / "chat_v1.json").turns == 2
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

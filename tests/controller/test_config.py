@@ -9,11 +9,13 @@ from stylelib.controller.refit import fit_default_space
 from stylelib.core.dialogue import STUDY_VECTORIZER, VectorizerId
 
 
-def test_the_shipped_space_is_what_its_command_writes():
+def test_the_shipped_space_is_near_what_its_command_writes():
+    """It is kept through corrections to the vectorizer, since saved chats and runs go by it."""
     shipped, fitted = default_space(), fit_default_space()
     assert shipped.vectorizer == fitted.vectorizer
-    for name in ("mean", "scale", "persona", "home"):
-        np.testing.assert_allclose(getattr(shipped, name), getattr(fitted, name), atol=1e-9)
+    np.testing.assert_allclose(shipped.standardise(fitted.mean), 0, atol=0.03)
+    np.testing.assert_allclose(fitted.scale / shipped.scale, 1, atol=0.03)
+    np.testing.assert_allclose([shipped.persona, shipped.home], [fitted.persona] * 2, atol=0.03)
 
 
 def test_examples_give_the_persona_and_leave_the_scale():

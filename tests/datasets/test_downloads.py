@@ -5,10 +5,12 @@ import sys
 import tarfile
 import threading
 import zipfile
+from importlib import import_module
 
 import numpy as np
 import pytest
 
+from stylelib.analyses import records
 from stylelib.core import provenance
 from stylelib.core.errors import DataUnavailableError, StylelibError, StylelibWarning
 from stylelib.datasets import (
@@ -107,9 +109,8 @@ def test_the_data_folder_comes_first_and_notes_the_same_hash(study, online, tmp_
 def test_wrong_content_is_an_error_and_is_not_kept(study, server, body, cause):
     expected = sha256(server.files["turn_level_metrics.csv"])
     server.files["turn_level_metrics.csv"] = body
-    with pytest.raises(StylelibError, match=cause) as caught:
+    with pytest.raises(DataUnavailableError, match=cause) as caught:
         load("study")
-    assert not isinstance(caught.value, DataUnavailableError)
     assert expected in str(caught.value)
     assert sha256(body) in str(caught.value)
     assert list(cached_folder("study").parent.iterdir()) == []
@@ -118,9 +119,31 @@ def test_wrong_content_is_an_error_and_is_not_kept(study, server, body, cause):
 @pytest.mark.parametrize("name", ["duo", "persona_chat"])
 def test_a_page_in_place_of_an_archive_is_an_error(online, server, name):
     server.files[name] = PAGE
-    with pytest.raises(StylelibError, match="an HTML page") as caught:
+    with pytest.raises(DataUnavailableError, match="an HTML page"):
         conversations(name)
-    assert not isinstance(caught.value, DataUnavailableError)
+
+
+def recorded_at(name, **wanted):
+    """A shipped stand-in's function, called as it was recorded."""
+    shipped = map(records.Record.load, records.folder().glob(f"{name}-*.json"))
+    record = next(each for each in shipped if wanted.items() <= each.parameters.items())
+    module, _, function = record.function.rpartition(".")
+    return getattr(import_module(module), function)(**record.parameters)
+
+
+def test_a_table_that_has_a_stand_in_downloads_only_what_is_pinned(online, server):
+    server.files["persona_chat"] = PAGE
+    assert recorded_at("windows.joined_windows", corpus="persona_chat").attrs["recorded"]
+    assert server.asked == []
+
+
+def test_a_parked_domain_gives_the_stand_in_unless_the_build_is_strict(study, server, monkeypatch):
+    server.files["turn_level_metrics.csv"] = PAGE
+    assert recorded_at("what_reproduces.study_counts").attrs["recorded"]
+    assert server.asked
+    monkeypatch.setenv("STYLELIB_RECORDS", "strict")
+    with pytest.raises(DataUnavailableError, match="an HTML page"):
+        recorded_at("what_reproduces.study_counts")
 
 
 def test_a_failure_is_remembered(online, server):
@@ -183,7 +206,7 @@ def test_duo_is_taken_out_of_its_archive(online, server):
         return sha256(f"{sha256(members[name].encode())}  {name[-9:]}\n".encode())
 
     pins = {"ed/en/*.json": listed("ed/en/0000.json"), "wow/en/*.json": listed("wow/en/1000.json")}
-    online("duo", files=pins)
+    online("duo", files=pins, source=f"{server.url}/again/duo")
     first, second = conversations("duo")
     assert [speaker for speaker, _ in first.messages] == ["bot", "user"]
     assert first.columns["participant"] == second.columns["participant"] == "p001"

@@ -13,13 +13,14 @@ from hypothesis import strategies as st
 
 from stylelib.core.errors import StylelibError
 from stylelib.logs import names, read_logs
-from tests.logs.writers import WRITERS, lines, said, workbook
+from tests.logs.writers import EXCHANGE_WRITERS, WRITERS, lines, parquet, said, whatsapp, workbook
 
 AWKWARD = ["NA", "null", "007", "1e5", "=A1 or so", 'a "b", c;\td', "two\n\nlines", " é’😅 ", "[{'"]
 LETTERS = st.characters(exclude_categories=("Cc", "Cs", "Co", "Cn"), exclude_characters="\ufeff")
 TEXTS = st.sampled_from(AWKWARD) | st.text(LETTERS, min_size=1, max_size=12).filter(str.strip)
 MESSAGES = st.tuples(st.sampled_from(["user", "bot"]), TEXTS)
 CHATS = st.lists(st.lists(MESSAGES, min_size=1, max_size=6), min_size=1, max_size=4)
+PAIRS = st.lists(st.lists(st.tuples(TEXTS, TEXTS), min_size=1, max_size=4), min_size=1, max_size=3)
 SOME = [[("user", "is it “open”?"), ("bot", 'Yes, until 5;\n"sharp".'), ("user", "ta")]] * 3
 every_layout = pytest.mark.parametrize("write", WRITERS, ids=lambda write: write.__name__)
 quick = settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -42,7 +43,25 @@ def test_chats_read_back_and_so_does_their_conversion(write, chats, seed, saved,
     assert list(read_logs(saved(converted, "converted"))) == list(read_logs(path))
 
 
-@pytest.mark.parametrize("write", [write for write in WRITERS if write is not workbook])
+@pytest.mark.parametrize("write", EXCHANGE_WRITERS, ids=lambda write: write.__name__)
+@quick
+@given(pairs=PAIRS, seed=st.integers(0, 999))
+def test_exchanges_read_back_and_so_does_their_conversion(write, pairs, seed, saved, cli):
+    chats = [[m for p, r in chat for m in (("user", p), ("bot", r))] for chat in pairs]
+    assert said(path := saved(write(chats, Random(seed)))) == chats
+    assert said(saved(cli("convert", path)[1], "converted")) == chats
+
+
+@quick
+@given(chats=CHATS, seed=st.integers(0, 999))
+def test_a_messaging_apps_text_file_reads_back(chats, seed, saved):
+    chat = [(who, text.strip()) for who, text in [("bot", "Yours is:\nModel: X2"), *chats[0]]]
+    log = read_logs(saved(whatsapp(chat, Random(seed))), bot="Bee Shop")
+    assert [list(each.messages) for each in log] == [chat]
+    assert log.account.left_out.total() == 1
+
+
+@pytest.mark.parametrize("write", [write for write in WRITERS if write not in (workbook, parquet)])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_any_encoding_line_end_and_packing(write, end, saved):
     text = write(SOME, Random(1)).lstrip("\ufeff").replace("\n", end)
@@ -72,6 +91,7 @@ def test_damage_never_gives_a_traceback(write, pack, saved):
 def _any_json(random, depth):
     keys = [usual[0] for usual in names.USUAL.values()] + ["mapping", "chat_messages", "sender"]
     keys += ["uuid", "current_node", "message", "data", "columns", "type", "0", "date", "choices"]
+    keys += ["children", "candidates", "currentId", "object", "key", "value", "attributes"]
     kind = random.random()
     if not depth or kind < 0.35:
         return random.choice(
@@ -93,11 +113,7 @@ def test_json_of_any_shape_never_gives_a_traceback(saved):
 
 
 @quick
-@given(
-    pairs=st.lists(
-        st.lists(st.tuples(TEXTS, TEXTS), min_size=1, max_size=4), min_size=1, max_size=3
-    )
-)
+@given(pairs=PAIRS)
 def test_a_prompt_and_its_reply_in_one_row(pairs, saved):
     rows = [
         {"thread_id": i, "seq": turn, "question": prompt, "answer": reply}

@@ -53,6 +53,13 @@ ROWS = [{"session": "a", **message} for message in LISTED]
                 }
             ]
         ),
+        json.dumps({"id": "a", "messages": dict(zip("xy", LISTED, strict=True))}),
+        json.dumps(LISTED[0] | {"replies": LISTED[1:]}),
+        "User: hi\n\nAssistant: hello\n",
+        "Customer: Acme\nsession,role,text\na,user,hi\na,bot,hello\n",
+        "session;role;text;Stars (1,2,3,4,5)\na;user;hi;\na;bot;hello;\n",
+        "session,role,text,Took (h;m;s;ms;us)\na,user,hi,\na,bot,hello,\n",
+        '"session"|"role"|"text"|"a, b"\n"a"|"user"|"hi"|""\n"a"|"bot"|"hello"|""\n',
         'id,transcript\na,"Customer: hi\nAgent: hello"\n',
         "chat,is_bot,body\na,FALSE,hi\na,TRUE,hello\n",
         "session,source,message,response\na,web,hi,hello\n",
@@ -67,6 +74,12 @@ ROWS = [{"session": "a", **message} for message in LISTED]
 )
 def test_other_spellings_of_one_chat(content, saved):
     assert said(saved(content)) == [PAIR]
+
+
+@pytest.mark.parametrize("text", ["caf\xe9", "\x1b[1mso\x1b[0m £5", "a\x01b", "itâ€™s “é” à é"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le", "utf-16-be", "utf-32"])
+def test_text_that_misleads_encoding_detectors(text, encoding, saved):
+    assert said(saved(f"{HEADER}a,user,{text}\n".encode(encoding))) == [[("user", text)]]
 
 
 def test_tables_in_memory():

@@ -6,6 +6,7 @@ import json
 from datetime import UTC, datetime, timedelta
 
 import openpyxl
+import pandas as pd
 
 from stylelib.logs import read_logs
 
@@ -195,6 +196,192 @@ def workbook(chats, random):
     return content.getvalue()
 
 
+def parquet(chats, random):
+    rows = [[{"content": text, "role": ROLE[who]} for who, text in chat] for chat in chats]
+    return pd.DataFrame({"conversation": rows, "timestamp": START}).to_parquet()
+
+
+def reasoner(chats, random):
+    thoughts = [
+        "<think>\nHm.\n</think>\n\n",
+        "Hm.\n</think>\n",
+        '<details type="reasoning">\n<summary>Done</summary>\n> Hm.\n</details>\n',
+    ]
+
+    def message(who, text):
+        thinks = who == "bot" and text == text.strip()
+        return {"role": ROLE[who], "content": random.choice(thoughts) * thinks + text}
+
+    return lines({"messages": [message(*each) for each in chat]} for chat in chats)
+
+
+def ai_studio(chats, random):
+    def chunks(chat):
+        for who, text in chat:
+            yield {"text": "Hm.", "role": "model", "isThought": True}
+            yield {"text": text, "role": "model" if who == "bot" else "user"}
+
+    return lines({"chunkedPrompt": {"chunks": list(chunks(chat))}} for chat in chats)
+
+
+def nested_tree(chats, random):
+    """As OASST and LibreChat write one. Each reply but the last has a rival that led nowhere."""
+    below, root = random.choice([("replies", "prompt"), ("children", "messagesTree")])
+
+    def tree(chat):
+        replies = []
+        for turn, (who, text) in reversed(list(enumerate(chat))):
+            node = {"role": ROLE[who], "text": text, below: replies}
+            rival = [node | {"text": "Something else.", below: []}] * bool(turn and replies)
+            replies = random.sample([node, *rival], 1 + len(rival))
+        return replies if below == "children" else replies[0]
+
+    return lines({"message_tree_id": f"t{i}", root: tree(chat)} for i, chat in enumerate(chats))
+
+
+def open_webui(chats, random):
+    def history(chat):
+        nodes = {
+            f"{kind}{turn}": {"parentId": f"m{turn - 1}", "role": ROLE[who], "content": words}
+            for turn, (who, text) in enumerate(chat)
+            for kind, words in (("m", text), ("old", "Something else."))
+        }
+        shuffled = dict(random.sample(list(nodes.items()), len(nodes)))
+        return {"currentId": f"m{len(chat) - 1}", "messages": shuffled}
+
+    stale = random.choice([{}, {"messages": [{"role": "user", "content": "Out of date."}]}])
+    return json.dumps(
+        [{"id": f"w{i}", "chat": stale | {"history": history(c)}} for i, c in enumerate(chats)]
+    )
+
+
+def styled_runs(chats, random):
+    def runs(text):
+        cut = random.randrange(len(text))
+        return [text[:cut], {"type": random.choice(["bold", "code", "link"]), "text": text[cut:]}]
+
+    return lines(
+        {"id": i, "messages": [{"from": who, "text": runs(text)} for who, text in chat]}
+        for i, chat in enumerate(chats)
+    )
+
+
+def rasa(chats, random):
+    def tracked(chat):
+        for who, text in chat:
+            yield {"event": "action", "name": "action_listen"}
+            yield {"event": "slot", "name": "topic", "value": "bees"}
+            yield {"event": who, "text": text}
+
+    every = [(f"v{i}", list(tracked(chat))) for i, chat in enumerate(chats)]
+    flat = [(sender, event) for sender, events in every for event in events]
+    rows = [(sender, event["event"], json.dumps(event)) for sender, event in flat]
+    return random.choice(
+        [
+            json.dumps([{"sender_id": sender, "events": events} for sender, events in every]),
+            lines({"sender_id": sender, **event} for sender, event in flat),
+            table([("sender_id", "type_name", "data"), *rows]),
+        ]
+    )
+
+
+def _calls(chats, random):
+    """(session, turn, the messages so far, the reply), with each session's in any order."""
+    for i, chat in enumerate(chats):
+        for turn in random.sample(range(1, len(chat), 2), len(chat) // 2):
+            yield i, turn, chat[:turn], chat[turn][1]
+
+
+def spans(chats, random):
+    def parts(who, text):
+        return {"role": ROLE[who], "parts": [{"type": "text", "content": text}]}
+
+    def attributes(session, before, reply):
+        return {
+            "gen_ai.conversation.id": f"c{session}",
+            "gen_ai.input.messages": json.dumps([parts(*message) for message in before]),
+            "gen_ai.output.messages": json.dumps([parts("bot", reply) | {"finish_reason": "stop"}]),
+        }
+
+    def tagged(pairs):
+        return [{"key": key, "value": {"stringValue": value}} for key, value in pairs.items()]
+
+    calls = [(1_700_000_000 + t, attributes(i, *call)) for i, t, *call in _calls(chats, random)]
+    calls.insert(0, (1_700_000_000, {"http.method": "GET"}))
+    if random.random() < 0.5:
+        return lines({"kind": "CLIENT", "start_time": at, "attributes": a} for at, a in calls)
+    sent = [
+        {"kind": 3, "startTimeUnixNano": f"{at}{0:09}", "attributes": tagged(a)} for at, a in calls
+    ]
+    return lines([{"resourceSpans": [{"scopeSpans": [{"scope": {"name": "app"}, "spans": sent}]}]}])
+
+
+def _item(who, text):
+    part = {"type": "input_text" if who == "user" else "output_text", "text": text}
+    return {"type": "message", "role": ROLE[who], "content": [part]}
+
+
+def chained_responses(chats, random):
+    def call(session, turn, before, reply):
+        response = {
+            "id": f"resp_{session}_{turn}",
+            "text": {"format": {"type": "text"}},
+            "output": [{"type": "reasoning", "summary": [{"text": "Hm."}]}, _item("bot", reply)],
+        }
+        request = {"input": random.choice([before[-1][1], [_item(*before[-1])]])}
+        if turn > 1:
+            request["previous_response_id"] = f"resp_{session}_{turn - 2}"
+        return random.choice([request | response, {"request": request, "response": response}])
+
+    return lines(call(*each) for each in _calls(chats, random))
+
+
+def listed_items(chats, random):
+    step = random.choice([1, -1])
+    return lines({"object": "list", "data": [_item(*m) for m in chat[::step]]} for chat in chats)
+
+
+def gemini_calls(chats, random):
+    def content(who, text):
+        return {"role": "model" if who == "bot" else "user", "parts": [{"text": text}]}
+
+    def call(session, turn, before, reply):
+        tries = [
+            {"content": content("bot", text), "finishReason": "STOP"} for text in (reply, "No")
+        ]
+        answer = random.choice([{"candidates": tries}, {"response": {"candidates": tries}}])
+        return {"session": session, "ts": turn, "contents": [content(*m) for m in before], **answer}
+
+    return lines(call(*each) for each in _calls(chats, random))
+
+
+def chatwoot(chats, random):
+    kinds = {"user": "Contact", "bot": random.choice(["User", "AgentBot"])}
+    return lines(
+        {
+            "payload": [
+                {"conversation_id": i, "sender_type": kinds[who], "content": t} for who, t in c
+            ]
+        }
+        for i, c in enumerate(chats)
+    )
+
+
+def whatsapp(chat, random):
+    """One chat, whose bot is called Bee Shop."""
+    start = random.choice(
+        ["3/9/25, 4:{:02}\u202fPM - ", "09.03.25, 16:{:02} - ", "[09/03/2025, 16:{:02}:00] "]
+    )
+    name = {"user": "+44 20 7946 0000", "bot": "Bee Shop"}
+    said = [f"{name[who]}: {text}" for who, text in chat]
+    aside = ["Bee Shop: \u200eimage omitted", "Bee Shop: <Media omitted>"]
+    aside += ["Bee Shop joined"] * start.endswith("- ")
+    said.insert(random.randrange(len(said) + 1), random.choice(aside))
+    return "".join(f"{start.format(minute)}{line}\n" for minute, line in enumerate(said))
+
+
+# These hold only chats in which the user starts, and gets one reply to each message.
+EXCHANGE_WRITERS = [spans, chained_responses, listed_items, gemini_calls, chatwoot]
 WRITERS = [
     openai,
     anthropic,
@@ -208,4 +395,11 @@ WRITERS = [
     spreadsheet_csv,
     qualtrics,
     workbook,
+    parquet,
+    reasoner,
+    ai_studio,
+    nested_tree,
+    open_webui,
+    styled_runs,
+    rasa,
 ]

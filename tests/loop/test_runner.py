@@ -8,7 +8,7 @@ import pytest
 
 from stylelib.controller import Controller, Steering, default_space
 from stylelib.core.dialogue import Conversation, Message
-from stylelib.core.errors import StylelibError
+from stylelib.core.errors import StylelibError, StylelibWarning
 from stylelib.llm import Model, Result
 from stylelib.llm.base import Settings
 from stylelib.loop import Loop, Script, journal, scripts, summarise
@@ -185,6 +185,28 @@ def test_a_run_of_version_1_opens():
     entries = journal.read(FIXTURE, settings)
     assert list(entries) == [("uncapped", "b", 1), ("uncapped", "b", 2)]
     assert all(entry.reply in entry.candidates for entry in entries.values())
+
+
+def test_a_run_from_before_a_correction_goes_on_in_the_space_that_it_began_with(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setenv("STYLELIB_CACHE", str(tmp_path))
+    (path := tmp_path / "runs" / "begun.jsonl").parent.mkdir()
+    path.write_bytes(FIXTURE.read_bytes())
+    saved = json.loads(FIXTURE.read_text().splitlines()[0])["settings"]["controllers"]["uncapped"]
+    begun = Controller.from_dict(saved)
+    refitted = replace(begun, space=replace(begun.space, scale=begun.space.scale * 1.01))
+    loop = Loop(SCRIPTS[1:], Scripted(), {"uncapped": refitted})
+    expected = replace(loop, controllers={"uncapped": begun}).run(path)
+    for _ in range(2):
+        with pytest.warns(StylelibWarning, match="before a correction"):
+            pd.testing.assert_frame_equal(loop.run(), expected)
+    assert not loop.model.requests
+    assert replace(loop, seed=1).default_path != path
+
+    loop.run(today := tmp_path / "today.jsonl")
+    with pytest.raises(StylelibError, match="other settings: controllers"):
+        replace(loop, controllers={"uncapped": begun}).run(today)
 
 
 @pytest.mark.parametrize(

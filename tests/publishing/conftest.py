@@ -1,11 +1,14 @@
 """Small notebooks and books to execute, and a browser that notes whatever goes wrong."""
 
+import os
 import shutil
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from stylelib.cli import main
 
 ROOT = Path(__file__).parents[2]
 PARAMETERS = """\
@@ -54,6 +57,16 @@ def small_book(tmp_path, monkeypatch):
     (root / "book" / "references.bib").write_text("")
     monkeypatch.chdir(root)
     return root
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The whole book: the build that STYLELIB_SITE names, or a new one."""
+    if built := os.environ.get("STYLELIB_SITE"):
+        return Path(built).resolve()
+    out = tmp_path_factory.mktemp("site")
+    assert main(["book", "--out", str(out)]) == 0
+    return out
 
 
 @pytest.fixture(scope="module")

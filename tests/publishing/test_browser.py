@@ -1,6 +1,5 @@
 """The whole book, as a reader meets it: in Chromium, from files, with no server."""
 
-import os
 import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -9,20 +8,11 @@ import pytest
 from bs4 import BeautifulSoup
 
 import stylelib
-from stylelib.cli import COMMANDS, main
+from stylelib.cli import COMMANDS
 
 pytestmark = pytest.mark.browser
 ROOT = Path(__file__).parents[2]
 PAGES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    if built := os.environ.get("STYLELIB_SITE"):
-        return Path(built).resolve()
-    out = tmp_path_factory.mktemp("site")
-    assert main(["book", "--out", str(out)]) == 0
-    return out
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 
 import stylelib as sl
 from stylelib.analyses import records
@@ -131,21 +132,25 @@ def test_a_pasted_function_shares_no_name_with_the_rest_of_its_chapter(chapter):
 
 
 @pytest.mark.data
-def test_each_function_pasted_into_a_fresh_namespace_gives_the_pages_tables(chapter):
+def test_each_function_pasted_into_a_fresh_namespace_gives_the_pages_tables(chapter, site):
     if not code(chapter, tag="source"):
         assert chapter.name == "policies", "which has all of its analysis in its cells"
         return
-    page = Chapter(chapter.path, execute(chapter, {}))
-    for cell, ran in zip(code(chapter, tag="source"), code(page, tag="source"), strict=True):
-        shown = ran.outputs[0].data["text/markdown"].removeprefix("```python").removesuffix("```")
+    page = (site / "notebooks" / f"{chapter.name}.html").read_text("utf-8")
+    blocks = [block.text.strip() for block in BeautifulSoup(page, "html.parser").find_all("pre")]
+    for cell in code(chapter, tag="source"):
+        shown = listing(functions(cell)).code.strip()
+        assert shown in blocks
         # Those that run a model are tested below, on a small scale.
         names = [f.__name__ for f in functions(cell) if f.__name__ not in records.EXPERIMENTS]
         cell.source += f"\n_fresh = {{}}\nexec({shown!r}, _fresh)"
         cell.source += "".join(f"\n{name} = _fresh[{name!r}]" for name in names)
-    again = execute(chapter, {})
-    assert outputs.tables(page.notebook)
-    assert outputs.tables(again) == outputs.tables(page.notebook)
-    assert not outputs.complaints(again)
+    pasted = Chapter(chapter.path, outputs.for_page(ran := execute(chapter, {})))
+    html = [out.get("data", {}).get("text/html", "") for c in code(pasted) for out in c.outputs]
+    results = [one for one in html if re.search(r"sl-(table|chart)", one)]
+    assert results
+    assert [one[:200] for one in results if one.strip() not in page] == []
+    assert not outputs.complaints(ran)
 
 
 @pytest.mark.data

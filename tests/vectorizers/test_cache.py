@@ -43,6 +43,13 @@ def path(tmp_path, monkeypatch):
     return VectorCache(Spy().id).path
 
 
+def test_vectors_from_before_a_correction_are_made_afresh(monkeypatch):
+    with monkeypatch.context() as before:
+        before.setattr("stylelib.core.dialogue.REVISION", 1)
+        assert measured_in_a_run() == TEXTS[:3]
+    assert measured_in_a_run() == TEXTS[:3]
+
+
 def test_a_text_is_measured_once_for_each_version():
     assert measured_in_a_run() == TEXTS[:3]
     assert measured_in_a_run() == []

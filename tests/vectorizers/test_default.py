@@ -63,6 +63,14 @@ def test_a_text_worked_out_on_paper():
         ("Call `kill()` once.", "Call once."),
         ("| Tea | Milk |\n|:--|--:|\n| hot | cold |", "Tea Milk\nhot cold"),
         ("Thanks.\n\n", "Thanks."),
+        (
+            '<div id="a">One</div><ul><li>Two</li><li>Three<br />Four</li></ul>',
+            "One\nTwo\nThree\nFour",
+        ),
+        ("<table><tr><td>Tea</td><td>hot</td></tr><tr><td>Ice</td></tr>", "Tea hot\nIce"),
+        ("it was sad/awful--really;sorry", "it was sad / awful -- really; sorry"),
+        ("great.love it.BYE", "great. love it. BYE"),
+        ("It came to 5.50.Thanks", "It came to 5.50. Thanks"),
     ],
 )
 def test_another_spelling_gives_the_same_vector(typed, plain):
@@ -83,6 +91,13 @@ def test_another_spelling_gives_the_same_vector(typed, plain):
         ("Dr. Lee is in.", 4, 1),
         ("ask prof. Ng, e.g. today", 5, 1),
         ("J. Smith joined the U.S. Navy.", 6, 1),
+        ("We left the U.K. Are you there?", 7, 2),
+        ("Take plan B. Please hurry.", 5, 2),
+        ("The U.S. IT sector and A. A. Milne", 7, 1),
+        ("Order no. 77 is on pp. 3 and 4 from Jan. 5", 12, 1),
+        ("I said no. Then I left.", 6, 2),
+        ("get notes.txt, node.js or shop.co.uk", 5, 1),
+        ("open 24/7 w/o fail", 4, 1),
         ("wait... what", 2, 1),
         ("well…I guess", 3, 1),
         ("Thanks. 👍", 1, 1),
@@ -117,7 +132,7 @@ def test_an_emoji_makes_a_text_less_formal(text):
     assert features(text + " 🙂")["informality"] > features(text)["informality"]
 
 
-VADER_WORDS = "not never so very kind of no least at good GREAT bad awful the bomb it was fun! :("
+VADER_WORDS = "not never so very kind of no least at good GREAT bad awful the bomb it was fun, :("
 
 
 @settings(max_examples=300)
@@ -126,6 +141,26 @@ VADER_WORDS = "not never so very kind of no least at good GREAT bad awful the bo
 @example("The food was good, but the service was really awful??")
 def test_sentiment_is_vaders_on_plain_text(text):
     assert features(text)["sentiment"] == VADER.polarity_scores(text)["compound"]
+
+
+@pytest.mark.parametrize("end", [". ", "? ", "\n", "."])
+@pytest.mark.parametrize("first", ["Not today", "I never did", "Really"])
+def test_a_negation_or_a_booster_ends_with_its_sentence(first, end):
+    assert features(f"{first}{end}Great")["sentiment"] == VADER.polarity_scores("Great")["compound"]
+
+
+@pytest.mark.parametrize(
+    ("text", "felt"),
+    [
+        ("Kindly send the invoice", False),
+        ("Hi team, could you kindly reply", False),
+        ("She spoke kindly to me", True),
+        ("He is a kindly man", True),
+        ("They treated us kindly. Then we left", True),
+    ],
+)
+def test_a_requests_kindly_is_no_sentiment(text, felt):
+    assert features(text)["sentiment"] == felt * VADER.polarity_scores("kindly")["compound"]
 
 
 @pytest.mark.parametrize(

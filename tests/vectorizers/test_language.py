@@ -1,4 +1,7 @@
+import subprocess
+import sys
 import warnings
+from random import Random
 
 import pytest
 
@@ -32,9 +35,49 @@ def test_english_is_not_mistaken(text):
     assert not looks_foreign(text)
 
 
+SHORT = {
+    "Polish": "tak|nie|dzień dobry|gdzie moja paczka|dziękuję|to nie działa|ok|do widzenia",
+    "Turkish": "evet|hayır|merhaba|teşekkürler|kargom nerede|tamam|ok|ne zaman gelir",
+    "Swedish": "ja|nej|hej|tack|var är mitt paket|det funkar inte|i morgon|ok",
+    "German": "ja|nein|danke|hallo|genau|alles klar|guten Tag|kein Problem|geht nicht|ok",
+    "Spanish": "sí|no|hola|gracias|no me gusta|vale|dónde está mi pedido|ok|hasta luego|a ver",
+    "slang": "ok|lol|thx|k|yep|nvm|idk|brb|omg|haha|u good?|wyd|lmao|ikr|bruh|yo|hmm|nah|cya|tbh",
+    "keywords": "refund|order status|agent|password reset|invoice 4411|wifi down|menu|pizza|ok",
+}
+
+
+def short_chat(kind, size):
+    return Random(size).choices(SHORT[kind].split("|"), k=size)
+
+
+@pytest.mark.parametrize("size", [30, 100, 3_000])
+@pytest.mark.parametrize("language", list(SHORT)[:5])
+def test_a_log_of_short_messages_in_another_language_is_wholly_foreign(language, size):
+    with pytest.warns(StylelibWarning, match="100%"):
+        get("light").transform(short_chat(language, size))
+
+
+@pytest.mark.parametrize("kind", ["slang", "keywords"])
+def test_short_english_chat_passes(kind):
+    with warnings.catch_warnings(action="error"):
+        for size in [*range(1, 60), 3_000]:
+            assert len(get("light").transform(short_chat(kind, size))) == size
+
+
+def test_ordinary_english_does_not_load_the_identifier():
+    check = (
+        "import sys; from stylelib.vectorizers.language import LanguageCheck; c = LanguageCheck();"
+        "c.see(['ok', 'Is it in the box that you sent?'] * 99); c.conclude();"
+        "sys.exit('py3langid' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
 def test_one_speaker_of_two_is_noticed_in_a_long_log():
     with pytest.warns(StylelibWarning, match="50%"):
-        get("light").transform(["How are you today?", "Estoy muy bien, gracias."] * 1_000)
+        get("light").transform(
+            ["How are you doing there today?", "Estoy muy bien, gracias, y tú?"] * 1_000
+        )
 
 
 def test_a_little_of_another_language_passes():

@@ -59,7 +59,7 @@ def _inputs() -> dict[str, str]:
     return {
         "duo": fingerprint("duo"),
         "shown chat": digest(shown_script()),
-        "space": digest([space.vectorizer, numbers]),
+        "space": digest([space.vectorizer.revised(), numbers]),
         "prompts and settings": digest([settings, MAX_TOKENS, TOP_P, HISTORY]),
     }
 
