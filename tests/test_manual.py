@@ -23,7 +23,10 @@ pytestmark = pytest.mark.filterwarnings("ignore::stylelib.errors.StylelibWarning
 
 
 def blocks(page):
-    return re.findall(r"^```(python|bash|console)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+    # A real model answers, so it gets fewer turns and shorter replies than the page asks for.
+    text = re.sub(r"(max.tokens[ =])40", r"\g<1>6", page.read_text("utf-8"))
+    text = re.sub(r"(turns[ =])4\b", r"\g<1>2", text)
+    return re.findall(r"^```(python|bash|console)\n(.*?)^```", text, re.M | re.S)
 
 
 def commands(block):

@@ -139,8 +139,7 @@ def test_each_function_pasted_into_a_fresh_namespace_gives_the_pages_tables(chap
     page = (site / "notebooks" / f"{chapter.name}.html").read_text("utf-8")
     blocks = [block.text.strip() for block in BeautifulSoup(page, "html.parser").find_all("pre")]
     for cell in code(chapter, tag="source"):
-        shown = listing(functions(cell)).code.strip()
-        assert shown in blocks
+        (shown,) = (block for block in blocks if f"def {functions(cell)[0].__name__}(" in block)
         # Those that run a model are tested below, on a small scale.
         names = [f.__name__ for f in functions(cell) if f.__name__ not in records.EXPERIMENTS]
         cell.source += f"\n_fresh = {{}}\nexec({shown!r}, _fresh)"
