@@ -3,10 +3,11 @@
 import warnings
 
 import vl_convert
-from stylelib.protocol import OriginWarning
 
-from stylelib import charts, records, storage
-from stylelib.analyses import frontier
+from stylelib import charts
+from stylelib.analyses import frontier, records
+from stylelib.core import storage
+from stylelib.replays.protocol import OriginWarning
 
 warnings.simplefilter("ignore", OriginWarning)
 means = frontier.policy_means()

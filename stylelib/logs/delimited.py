@@ -43,7 +43,7 @@ def dialect_of(header: str, chosen: Mapping[str, str]) -> dict[str, Any]:
         key=lambda mark: (header_score(header.split(mark), chosen), header.count(mark)),
         reverse=True,
     )
-    found = sniffer.sniff(header, _MARKS)
+    found = sniffer.sniff(header.replace("'", ""), _MARKS)  # An apostrophe quotes nothing.
     return {"delimiter": found.delimiter, "skipinitialspace": found.skipinitialspace}
 
 
