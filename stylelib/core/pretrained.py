@@ -17,9 +17,13 @@ def pretrained(auto_class: str, source: str, *, what: str, remedy: str, **option
     # The cache comes first: no wait for the hub, and no new revision halfway through a run.
     for local in (True,) if storage.offline() else (True, False):
         try:
-            return loader.from_pretrained(
+            loaded = loader.from_pretrained(
                 place, trust_remote_code=False, local_files_only=local, **options
             )
+            # Given a config and no other file, transformers makes a tokenizer that knows no word.
+            if auto_class == "AutoTokenizer" and len(loaded) < len(loaded.all_special_ids) + 3:
+                raise ValueError("its tokenizer's files are missing")
+            return loaded
         except (OSError, ValueError) as error:
             reason = str(error).partition("\n")[0]
     offline = "STYLELIB_OFFLINE forbids downloads. " if storage.offline() else ""

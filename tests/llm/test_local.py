@@ -51,6 +51,12 @@ def test_an_encoder_decoder_answers():
     assert text.count("</s>") == 1
 
 
+def test_a_config_alone_gives_no_tokenizer(tmp_path):
+    get_model(f"local:{FLAN}")._config.save_pretrained(tmp_path)
+    with pytest.raises(StylelibError, match="tokenizer's files are missing"):
+        get_model(f"local:{tmp_path}")("Hello.")
+
+
 def test_counting_loads_no_weights():
     model = get_model(f"local:{SMOL}")
     assert 15 < model.count_tokens(FRANCE) < 40
