@@ -19,6 +19,7 @@ def run():
 def test_the_record_has_every_turn_once_and_its_scores_follow_from_its_replies(run):
     duo = run[run.dataset == "duo"]
     assert set(duo.groupby(["model", "arm"]).size()) == {150}
+    assert duo.groupby(["model", "arm"]).reply.count().min() > 140
     assert not duo.duplicated(["model", "arm", "session", "turn"]).any()
     whole = duo[~duo.reply.fillna(WITHHELD).str.contains(WITHHELD, regex=False)]
     styles = experiment.arms(1)["static"].measure([*whole.reply])
