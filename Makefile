@@ -2,6 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LAB_SETTINGS := .venv/share/jupyter/lab/settings
+# Packages are installed uncompiled, and must be free to keep their bytecode on first use.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: book test lab lint bench pins
 
