@@ -1,6 +1,7 @@
 """CSV and other delimited text, a row at a time."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
@@ -20,6 +21,7 @@ from stylelib.logs.tables import Rows, header_row, under_header
 
 _LONGEST_HEADER, _SNIFFED = 100_000, 2_000  # characters
 _MARKS = ",;\t|"
+_QUOTED = re.compile(r'"[^"]*"')
 
 
 def cells_of(line: str, chosen: Mapping[str, str]) -> list[str]:
@@ -34,16 +36,19 @@ def has_header(lines: Iterable[str], chosen: Mapping[str, str]) -> bool:
 def dialect_of(header: str, chosen: Mapping[str, str]) -> dict[str, Any]:
     """Arguments for `csv.reader`. Only the header is sniffed: chat is full of stops and quotes."""
     header = header[:_SNIFFED].rstrip("\r\n")
-    if not any(mark in header for mark in _MARKS):
+    # Marks within a quoted name delimit nothing, and an apostrophe quotes nothing.
+    bare = _QUOTED.sub(lambda name: re.sub(r"\W", "_", name[0]), header)
+    bare = re.sub("[\"']", "", bare)
+    if not any(mark in bare for mark in _MARKS):
         return {"delimiter": "\x1f"}  # One column, whose cells may hold any punctuation.
     sniffer = csv.Sniffer()
-    # A column's name may hold a delimiter too, as in `Rating (1,2,3)`.
+    # An unquoted name may hold a mark too, as in `Rating (1,2,3)`.
     sniffer.preferred = sorted(
         _MARKS,
-        key=lambda mark: (header_score(header.split(mark), chosen), header.count(mark)),
+        key=lambda mark: (header_score(header.split(mark), chosen), bare.count(mark)),
         reverse=True,
     )
-    found = sniffer.sniff(header.replace("'", ""), _MARKS)  # An apostrophe quotes nothing.
+    found = sniffer.sniff(bare, _MARKS)
     return {"delimiter": found.delimiter, "skipinitialspace": found.skipinitialspace}
 
 

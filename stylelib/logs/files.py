@@ -185,8 +185,11 @@ def decoded(file: File, encoding: str | None, account: Account) -> io.TextIOWrap
     for magic, remedy in _FOREIGN.items():
         if head.startswith(magic):
             raise NotALog(f"{file.name} {remedy}.")
-    if (marked := json.detect_encoding(head)) != "utf-8":
-        encoding = marked
+    even, odd = head[::2].count(0), head[1::2].count(0)
+    if head.startswith((codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF32_BE)):
+        encoding = json.detect_encoding(head)
+    elif encoding is None and max(even, odd) > len(head) / 8 > min(even, odd):
+        encoding = "utf-16-be" if even > odd else "utf-16-le"  # As databases export it, unmarked.
     elif encoding is None and head.count(0) > 2:
         raise NotALog(f"{file.name} is not text. Pass CSV, JSON, JSON Lines, .xlsx or Parquet.")
     elif encoding is None and not _is_utf8(file.stream):

@@ -63,7 +63,7 @@ class LanguageCheck:
         for start in range(0, len(texts), step):
             run, stretch = texts[start : start + _RUN], min(step, len(texts) - start)
             # Turns alternate, and one speaker may write in another language than the other.
-            sides = [_words(run[::2]), _words(run[1::2])]
+            sides = [_words(run[::2]), _words(run[1::2])] if run[1:] else [[]]
             if len(run) < _RUN and min(map(len, sides)) < 3 * _FEWEST_WORDS:
                 sides = [_words(run)] * 2
             for words in filter(None, sides):

@@ -70,6 +70,10 @@ ROWS = [{"session": "a", **message} for message in LISTED]
         'sep=,\nsession, role, text\na, user, "hi"\nsession, role, text\na, bot, hello\n',
         "session,sender,role,text\na,Claude,user,hi\na,Ada,assistant,hello\n",
         "session,role,type,text\na,user,message,hi\na,bot,note,VIP\na,bot,message,hello\n",
+        'session,role,text,""";"""\na,user,hi,1\na,bot,hello,2\n',
+        'session;"a;b";role;text\na;1;user;hi\na;2;bot;hello\n',
+        "会话记录\nsession,role,text\na,user,hi\na,bot,hello\n".encode("utf-16-le"),
+        "一月\nsession,role,text\na,user,hi\na,bot,hello\n".encode("utf-16-be"),
     ],
 )
 def test_other_spellings_of_one_chat(content, saved):
@@ -80,6 +84,12 @@ def test_other_spellings_of_one_chat(content, saved):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le", "utf-16-be", "utf-32"])
 def test_text_that_misleads_encoding_detectors(text, encoding, saved):
     assert said(saved(f"{HEADER}a,user,{text}\n".encode(encoding))) == [[("user", text)]]
+
+
+def test_only_a_byte_order_mark_overrules_the_encoding_that_is_named(saved):
+    text = f"一月\n{HEADER}a,user,hi\na,bot,hello\n"  # Its first byte is NUL, as in big-endian.
+    assert said(saved(text.encode("utf-16-le")), encoding="utf-16-le") == [PAIR]
+    assert said(saved(text.encode("utf-16")), encoding="cp1252") == [PAIR]
 
 
 def test_tables_in_memory():

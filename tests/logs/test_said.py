@@ -93,10 +93,10 @@ def test_a_log_with_no_user_or_no_answer_gets_a_caution():
 
 def test_a_tree_may_be_deeper_than_the_limit_on_nesting(saved):
     tree = []
-    for turn in reversed(range(150)):
+    for turn in reversed(range(400)):
         tree = [{"role": ("user", "bot")[turn % 2], "text": str(turn), "children": tree}]
     (chat,) = said(saved(json.dumps({"messagesTree": tree})))
-    assert [text for _, text in chat] == [str(turn) for turn in range(150)]
+    assert [text for _, text in chat] == [str(turn) for turn in range(400)]
 
 
 def test_replies_from_both_sides_are_a_thread_and_from_the_bot_alone_are_tries():
