@@ -1,6 +1,7 @@
 """The command line. A command is a module here, with `add_arguments(parser)` and `run(args)`."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
@@ -54,6 +55,8 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has emoji.
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
@@ -65,8 +68,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would complain again on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+    except OSError as error:
+        try:
+            sys.stdout.flush()
+        except OSError:  # Python would try again on exit, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 141  # The reader, such as `head`, has had enough.
+        print(f"error: Cannot go on: {error}.", file=sys.stderr)
+        return 2
     return status or 0

@@ -3,7 +3,7 @@
 import difflib
 import math
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 from numbers import Integral, Real
@@ -65,6 +65,28 @@ def require_count(least: int, /, **values: int) -> None:
     for name, value in values.items():
         if not isinstance(value, Integral) or isinstance(value, bool) or value < least:
             raise StylelibError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+
+
+def checked(texts: Iterable[str], what: str = "texts") -> Iterator[str]:
+    """Each text, or an error if these are not a flat collection of strings."""
+    wanted = f"Expected a list of {what}"
+    if isinstance(texts, str | bytes):
+        raise StylelibError(f"{wanted}, not one text. Put it in a list: [text].")
+    # Iterating over a table would give the names of its columns.
+    keyed = isinstance(texts, Mapping) and any(isinstance(v, Iterable) for v in texts.values())
+    if keyed or getattr(texts, "ndim", 1) != 1 or hasattr(texts, "columns"):
+        raise StylelibError(f"{wanted}, not a table. Pass its column of text.")
+    try:
+        each = iter(texts)
+    except TypeError:
+        raise StylelibError(f"{wanted}, not {texts!r:.40}.") from None
+    for position, text in enumerate(each):
+        if not isinstance(text, str):
+            raise StylelibError(
+                f"{wanted}, but the one at position {position} is {text!r:.40}, not a string. Drop "
+                "missing values, or read a table with dtype=str and keep_default_na=False."
+            )
+        yield text
 
 
 @contextmanager

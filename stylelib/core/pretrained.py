@@ -12,7 +12,8 @@ def pretrained(auto_class: str, source: str, *, what: str, remedy: str, **option
     import_extra("torch", "models")
     loader = getattr(import_extra("transformers", "models"), auto_class)
     if auto_class.startswith("AutoModel"):
-        options["use_safetensors"] = True
+        # Left to itself, transformers takes the file's precision, which a CPU may only emulate.
+        options = {"dtype": "float32", **options, "use_safetensors": True}
     place = os.path.expanduser(source)  # noqa: PTH111 (a hub name keeps its slash on Windows)
     # The cache comes first: no wait for the hub, and no new revision halfway through a run.
     for local in (True,) if storage.offline() else (True, False):

@@ -58,6 +58,11 @@ def write_atomic(path: PathLike, content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
 
 
+def encodable(text: str) -> str:
+    """The text with `?` for half an emoji, which JSON can hold and UTF-8 cannot."""
+    return text.encode(errors="replace").decode()
+
+
 def as_text_cell(value: object) -> object:
     """Keep a spreadsheet from reading a CSV's text as a formula."""
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value

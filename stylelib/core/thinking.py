@@ -9,6 +9,9 @@ _THINKING = re.compile(
             # At the start it may lack its end, if the token limit came first.
             rf"\A\s*+<(?P<first>{_TAGS})>.*?(?:</(?P=first)>|\Z)",
             r"\A\s*+(?:\[THINK\].*?(?:\[/THINK\]|\Z)|:::thinking\b.*?(?::::|\Z))",
+            # The channels of gpt-oss and of Gemma.
+            r"\A\s*+<\|channel\|>(?:analysis|commentary|(?=final)).*?(?:final<\|message\|>|\Z)",
+            r"\A\s*+<\|channel>thought.*?(?:<channel\|>|\Z)",
             # Or it may lack its start, which some chat templates write for the model.
             r"\A(?:(?!</?think>).)*+(?<!`)</think>(?!\s*+`)(?=\s*\n|\S|\Z)",
             r"(?P<code>```.*?(?:```|\Z)|`[^`\n]*+`)",

@@ -6,7 +6,10 @@ from stylelib.llm.base import Model, Request, Result, Settings
 from stylelib.llm.local import LocalModel
 from stylelib.llm.providers import AnthropicModel, OpenAIModel
 
-__all__ = ["Model", "Request", "Result", "get_model"]
+__all__ = ["EXAMPLE_MODEL", "Model", "Request", "Result", "get_model"]
+
+# The hosted model in every example. A test holds it against the SDK's list of retired ones.
+EXAMPLE_MODEL = "openai:gpt-6-luna"
 
 
 def get_model(
@@ -20,6 +23,7 @@ def get_model(
     base_url: str | None = None,
     retries: int = 4,
     timeout: float = 120,
+    reasoning: str | None = None,
 ) -> Model:
     """The model called `local:NAME`, `openai:NAME` or `anthropic:NAME`. Nothing is loaded yet.
 
@@ -33,15 +37,23 @@ def get_model(
         base_url: A server of the provider's format. Its key, if any, is STYLELIB_API_KEY.
         retries: Further attempts after a rate limit, a server's error or a time-out.
         timeout: The seconds to wait for each answer.
+        reasoning: "none" switches thinking off, and "low", "medium" or "high" sets its effort.
+            None leaves it to the model.
     """
     provider, _, model = (part.strip() for part in str(name).partition(":"))
     if not model:
         raise StylelibError(
             f"Name a model as PROVIDER:NAME, not {name!r}: for example "
-            "local:HuggingFaceTB/SmolLM2-360M-Instruct or openai:gpt-4.1-nano."
+            f"local:HuggingFaceTB/SmolLM2-360M-Instruct or {EXAMPLE_MODEL}."
         )
     errors.require_choice("model provider", provider, ("local", "openai", "anthropic"))
-    settings = Settings(max_tokens, max_prompt_tokens, temperature, top_p)
+    settings = Settings(
+        max_tokens,
+        max_prompt_tokens,
+        temperature,
+        top_p,
+        "none" if reasoning == "off" else reasoning,
+    )
     if concurrency is None:
         concurrency = 64 if provider == "local" else 4
     errors.require_count(1, concurrency=concurrency)

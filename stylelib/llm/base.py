@@ -6,9 +6,16 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from stylelib.core.errors import StylelibError, require_between, require_choice, require_count
+from stylelib.core.storage import encodable
 from stylelib.core.thinking import without_thinking
 
 Turns = Sequence[tuple[str, str]]
+EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
+REFUSED = "The model or its provider refused to reply."
+_NO_MESSAGE = "There is no message from the user to answer."
+_TOO_LONG = "The system prompt and the last message do not fit"
+# How the failures begin that are one message's fault, and not the model's.
+PARTICULAR = (REFUSED, _NO_MESSAGE, _TOO_LONG)
 
 
 @dataclass(frozen=True)
@@ -44,24 +51,30 @@ class Result:
     @classmethod
     def of(cls, drafts: Sequence[tuple[str, bool]], prompt: int, completion: int) -> "Result":
         """Keep the (text, cut) drafts that say something. Thinking is not said."""
-        kept = [(said, cut) for text, cut in drafts if (said := without_thinking(text).strip())]
-        if kept:
+        said = [(encodable(without_thinking(text)).strip(), cut) for text, cut in drafts]
+        if kept := [(text, cut) for text, cut in said if text]:
             texts, cuts = zip(*kept, strict=True)
             return cls(texts, None, prompt, completion, cuts)
         failure = "The model's reply was empty."
         if any(cut for _, cut in drafts):
-            failure = "The model reached max_tokens before it wrote any text. Raise max_tokens."
+            failure = (
+                "The model reached max_tokens before it wrote any text. Raise max_tokens, or set "
+                "reasoning to none."
+            )
+        elif any(text.strip() for text, _ in drafts):
+            failure = "The model's reply was all thinking. Set reasoning to none."
         return cls((), failure, prompt, completion)
 
 
 @dataclass(frozen=True)
 class Settings:
-    """What shapes a reply. A temperature or top_p of None is left to the model."""
+    """What shapes a reply. A setting of None is left to the model."""
 
     max_tokens: int
     max_prompt_tokens: int
     temperature: float | None
     top_p: float | None
+    reasoning: str | None = None
 
     def __post_init__(self) -> None:
         require_count(1, max_tokens=self.max_tokens, max_prompt_tokens=self.max_prompt_tokens)
@@ -69,6 +82,8 @@ class Settings:
             require_between(0, 2, temperature=self.temperature)
         if self.top_p is not None:
             require_between(0, 1, top_p=self.top_p)
+        if self.reasoning is not None:
+            require_choice("reasoning effort", self.reasoning, EFFORTS)
 
 
 class UnfitRequestError(StylelibError):
@@ -88,7 +103,8 @@ class Model(ABC):
     @property
     def settings(self) -> dict[str, Any]:
         """All that a reply depends on, besides the name and the request. Safe to store."""
-        return asdict(self._settings)
+        # Left out when unset, since a run's file is named for its settings.
+        return {k: v for k, v in asdict(self._settings).items() if v or k != "reasoning"}
 
     @abstractmethod
     def stream(self, requests: Sequence[Request]) -> Generator[tuple[int, Result], None, None]:
@@ -140,12 +156,10 @@ class Model(ABC):
 def _alternating(turns: Turns) -> Turns:
     """Drop blank turns and join a speaker's runs: APIs and chat templates refuse both."""
     if not turns or turns[-1][0] != "user" or not turns[-1][1].strip():
-        raise UnfitRequestError("There is no message from the user to answer.")
+        raise UnfitRequestError(_NO_MESSAGE)
     joined: list[tuple[str, str]] = []
     for speaker, raw in turns:
-        # Half an emoji, which JSON logs can hold, has no UTF-8 form.
-        text = raw.encode(errors="replace").decode()
-        if not text.strip():
+        if not (text := encodable(raw)).strip():
             continue
         if joined and joined[-1][0] == speaker:
             text = f"{joined.pop()[1]}\n{text}"
@@ -164,7 +178,7 @@ def _trim(turns: Turns, fits: Callable[[Turns], bool], room: int) -> Turns:
         kept = turns[start:]
     if not kept:
         raise UnfitRequestError(
-            f"The system prompt and the last message do not fit in {room} tokens. "
+            f"{_TOO_LONG} in {room} tokens. "
             "Shorten them, or raise max_prompt_tokens if the model has the room."
         )
     return kept

@@ -2,12 +2,17 @@
 
 import os
 from dataclasses import dataclass, field
+from typing import Any
 from urllib.parse import urlsplit
 
 from stylelib.core.errors import StylelibError
 
 OWN_KEY = "STYLELIB_API_KEY"
 NO_KEY = "no-key"  # The SDKs insist on a key, and local servers accept any.
+_HARMLESS_HEADERS = frozenset(
+    """host accept accept-encoding connection content-type content-length transfer-encoding
+    user-agent anthropic-version""".split()
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,16 @@ class Endpoint:
     def redacted(self, text: str) -> str:
         """Servers quote a key that they refuse, and failures are written to disk."""
         return text.replace(self.key, "[key]") if self.key else text
+
+    def withhold_credentials(self, request: Any) -> None:
+        """Unless a request is for the vendor, strip it to our own key and harmless headers.
+
+        The SDKs add tokens and account names from the environment, and which depends on version.
+        """
+        key = self.key or NO_KEY
+        for name, value in [] if self.vendors else list(request.headers.items()):
+            if name not in _HARMLESS_HEADERS and value not in (key, f"Bearer {key}"):
+                del request.headers[name]
 
 
 def find_endpoint(provider: str, official_url: str, base_url: str | None) -> Endpoint:

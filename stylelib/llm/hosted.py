@@ -3,12 +3,11 @@
 import math
 import os
 import random
+import re
 import threading
-import time
 from abc import abstractmethod
 from collections.abc import Generator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from email.utils import mktime_tz, parsedate_tz
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -17,8 +16,10 @@ import numpy as np
 from stylelib.core.errors import StylelibError, import_extra
 from stylelib.llm.base import Model, Request, Result, Settings, Turns, UnfitRequestError
 from stylelib.llm.endpoint import NO_KEY, find_endpoint
+from stylelib.llm.waiting import in_background, retry_after
 
 LONGEST_WAIT = 120.0  # Seconds. Asked to wait longer, we stop: the run can be resumed later.
+_NO_CREDIT = re.compile("insufficient_quota|credit balance is too low|API usage limits")
 _Call = tuple[int, int, Turns]  # A request's position, which of its candidates, the trimmed turns
 
 
@@ -27,6 +28,7 @@ class HostedModel(Model):
 
     provider: ClassVar[str]
     official_url: ClassVar[str]
+    client_class: ClassVar[str]
 
     def __init__(
         self,
@@ -54,9 +56,6 @@ class HostedModel(Model):
 
     def calls(self, request: Request) -> int:
         return request.n
-
-    @abstractmethod
-    def _new_client(self, key: str, **options: Any) -> Any: ...
 
     @abstractmethod
     def _ask(self, system: str, turns: Turns, seed: int) -> Result:
@@ -90,13 +89,12 @@ class HostedModel(Model):
         running: dict[Future[Result], tuple[int, int]] = {}
         drawn: dict[int, dict[int, Result]] = {}
         fault = None
-        pool = ThreadPoolExecutor(self._concurrency)
         try:
             while True:
                 # Calls start only as results are taken, so a caller who stops pays for no more.
                 for at, draw, turns in islice(waiting, self._concurrency - len(running)):
                     seed = int(np.random.default_rng([requests[at].seed, draw]).integers(2**31))
-                    future = pool.submit(self._persist, requests[at].system, turns, seed, stop)
+                    future = in_background(self._persist, requests[at].system, turns, seed, stop)
                     running[future] = at, draw
                 if not running:
                     break
@@ -112,7 +110,6 @@ class HostedModel(Model):
                         yield at, _joined([result for _, result in sorted(drawn.pop(at).items())])
         finally:
             stop.set()
-            pool.shutdown(wait=False)
         if fault:
             raise fault
 
@@ -128,14 +125,16 @@ class HostedModel(Model):
                 headers := f"{self.provider.upper()}_CUSTOM_HEADERS"
             ):
                 raise StylelibError(f"The SDK would send {headers} to {endpoint.url}. Unset it.")
-            self._client = self._new_client(
-                endpoint.key or NO_KEY,
+            self._client = getattr(sdk, self.client_class)(
+                api_key=endpoint.key or NO_KEY,
                 base_url=endpoint.url,
                 timeout=self._timeout,
                 # The SDKs' own waits cannot be interrupted, and Anthropic's have no bound.
                 max_retries=0,
                 # A redirect would carry the chat, and Anthropic's key, to a server nobody named.
-                http_client=sdk.DefaultHttpxClient(follow_redirects=False),
+                http_client=sdk.DefaultHttpxClient(
+                    follow_redirects=False, event_hooks={"request": [endpoint.withhold_credentials]}
+                ),
             )
 
     def _persist(self, system: str, turns: Turns, seed: int, stop: threading.Event) -> Result:
@@ -150,7 +149,7 @@ class HostedModel(Model):
             except self._sdk.APIStatusError as error:
                 self._reached = True
                 problem = self._endpoint.redacted(f"HTTP {error.status_code}: {error.body}")[:400]
-                pause = _retry_after(error.response.headers) or pause
+                pause = retry_after(error.response.headers) or pause
                 self._stop_if_hopeless(error.status_code, problem, pause)
                 if error.status_code < 500 and error.status_code not in (408, 409, 429):
                     return Result(failure=problem)
@@ -172,7 +171,7 @@ class HostedModel(Model):
             remedy = f"Check the key in {self._endpoint.key_variable}."
         elif status == 404 or status < 400:
             remedy = "Check the model's name and the base URL."
-        elif status == 402 or "insufficient_quota" in problem:
+        elif status == 402 or _NO_CREDIT.search(problem):
             remedy = "Check the account's credit."
         elif pause > LONGEST_WAIT:
             remedy = f"It asks for a wait of {pause:.0f} s. Try again then."
@@ -181,17 +180,6 @@ class HostedModel(Model):
         raise StylelibError(
             f"{self._endpoint.url} refused {self.name}. {remedy} {problem}"
         ) from None
-
-
-def _retry_after(headers: Any) -> float | None:
-    """The seconds that a server asks us to wait: in milliseconds, in seconds or as a date."""
-    for name, scale in (("retry-after-ms", 0.001), ("retry-after", 1)):
-        try:
-            return max(0.0, float(headers.get(name)) * scale)
-        except (TypeError, ValueError):
-            continue
-    date = parsedate_tz(headers.get("retry-after", ""))
-    return max(0.0, mktime_tz(date) - time.time()) if date else None
 
 
 def _joined(results: Sequence[Result]) -> Result:

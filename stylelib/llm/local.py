@@ -4,11 +4,12 @@ import re
 import threading
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from stylelib.core.errors import StylelibError
 from stylelib.core.pretrained import pretrained
+from stylelib.core.thinking import without_thinking
 from stylelib.llm.base import (
     Model,
     Request,
@@ -44,11 +45,19 @@ class LocalModel(Model):
 
         jobs = [Job(at, ids, requests[at].seed, requests[at].n) for at, ids in prompts.items()]
         for job, drafts in decode(network, jobs, self._settings, self._stops(), self._rows):
-            text = partial(self._tokenizer.decode, skip_special_tokens=True)
-            # A chat template may open the model's thinking for it.
-            opened = "<think>" if text(job.prompt[-8:]).rstrip().endswith("<think>") else ""
-            texts = [(opened + text(ids), cut) for ids, cut in drafts]
+            texts = [(self._written(job.prompt, ids), cut) for ids, cut in drafts]
             yield job.position, Result.of(texts, len(job.prompt), sum(len(i) for i, _ in drafts))
+
+    def _written(self, prompt: list[int], tokens: list[int]) -> str:
+        """A reply's text. Special tokens go last, as they may be what marks its thinking."""
+        # A chat template may open the model's thinking for it.
+        opened = self._tokenizer.decode(prompt[-8:]).rstrip().endswith("<think>")
+        text: str = ("<think>" if opened else "") + self._tokenizer.decode(tokens)
+        if not (said := without_thinking(text)):
+            return text
+        for token in self._tokenizer.added_tokens_decoder.values():
+            said = said.replace(token.content, "") if token.special else said
+        return said
 
     def _load(self, auto_class: str, **options: Any) -> Any:
         remedy = "HuggingFaceTB/SmolLM2-360M-Instruct is one."
@@ -116,11 +125,16 @@ class LocalModel(Model):
     def _templated(self, system: str, turns: Turns) -> str:
         from jinja2 import TemplateError
 
+        # Templates know one name or the other, and ignore what they do not know.
+        effort = self._settings.reasoning
+        thinking = (
+            {"enable_thinking": effort != "none", "reasoning_effort": effort} if effort else {}
+        )
         for messages in _layouts(system, turns):
             with suppress(TemplateError):
                 return str(
                     self._tokenizer.apply_chat_template(
-                        messages, tokenize=False, add_generation_prompt=True
+                        messages, tokenize=False, add_generation_prompt=True, **thinking
                     )
                 )
         raise StylelibError(f"The chat template of {self.name} refuses a plain chat.")

@@ -1,40 +1,51 @@
 """OpenAI's chat completions and Anthropic's messages, each through its official SDK."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
-from stylelib.llm.base import Result, Turns, as_messages
+from stylelib.core.errors import warn
+from stylelib.llm.base import REFUSED, Result, Turns, as_messages
 from stylelib.llm.hosted import HostedModel
-
-REFUSED = "The model or its provider refused to reply."
 
 
 class OpenAIModel(HostedModel):
     provider = "openai"
     official_url = "https://api.openai.com/v1"
+    client_class = "OpenAI"
     _needs_old_limit = False
-
-    def _new_client(self, key: str, **options: Any) -> Any:
-        account = () if self._endpoint.vendors else ("OpenAI-Organization", "OpenAI-Project")
-        withheld = {header: self._sdk.Omit() for header in account}
-        return self._sdk.OpenAI(api_key=key, default_headers=withheld, **options)
+    _takes_seed = True
 
     def _ask(self, system: str, turns: Turns, seed: int) -> Result:
+        try:
+            return self._complete(system, turns, {"seed": seed} if self._takes_seed else {})
+        except self._sdk.APIStatusError as error:
+            if error.status_code not in (400, 422) or not re.search(r"seed\b", str(error.body)):
+                raise
+        result = self._complete(system, turns, {})
+        if self._takes_seed:
+            self._takes_seed = False
+            warn(f"{self._endpoint.url} takes no seed, so its replies differ from run to run.")
+        return result
+
+    def _complete(self, system: str, turns: Turns, seed: dict[str, int]) -> Result:
         limit, old_limit = self._settings.max_tokens, self._needs_old_limit
+        effort = self._settings.reasoning
         answer = self._client.chat.completions.create(
             model=self._model,
             messages=([{"role": "system", "content": system}] if system else [])
             + as_messages(turns),
-            seed=seed,
             max_completion_tokens=limit,
             **({"max_tokens": limit} if old_limit else {}),
+            **({"reasoning_effort": effort} if effort else {}),
+            **seed,
             **self._sampling(),
         )
         read, written = _counts(answer.usage, "prompt_tokens", "completion_tokens")
         if written > limit + 1 and not old_limit:  # Some servers count the closing token too.
             # Ollama ignores the new name of the limit, and OpenAI's newer models refuse the old.
             self._needs_old_limit = True
-            again = self._ask(system, turns, seed)
+            again = self._complete(system, turns, seed)
             return replace(
                 again,
                 prompt_tokens=again.prompt_tokens + read,
@@ -45,8 +56,10 @@ class OpenAIModel(HostedModel):
         choice = answer.choices[0]
         if choice.finish_reason == "content_filter" or choice.message.refusal:
             return Result((), REFUSED, read, written)
-        draft = choice.message.content or "", choice.finish_reason == "length"
-        return Result.of([draft], read, written)
+        text = choice.message.content or ""
+        if isinstance(text, list):  # Mistral's parts, of which some are thinking.
+            text = "".join(part["text"] for part in text if part["type"] == "text")
+        return Result.of([(text, choice.finish_reason == "length")], read, written)
 
 
 class AnthropicModel(HostedModel):
@@ -54,9 +67,12 @@ class AnthropicModel(HostedModel):
 
     provider = "anthropic"
     official_url = "https://api.anthropic.com"
+    client_class = "Anthropic"
 
-    def _new_client(self, key: str, **options: Any) -> Any:
-        return self._sdk.Anthropic(api_key=key, **options)
+    def _thinking(self) -> dict[str, Any]:
+        if (effort := self._settings.reasoning) in (None, "none"):
+            return {"thinking": {"type": "disabled"}} if effort else {}
+        return {"thinking": {"type": "adaptive"}, "output_config": {"effort": effort}}
 
     def _ask(self, system: str, turns: Turns, seed: int) -> Result:
         answer = self._client.messages.create(
@@ -65,8 +81,8 @@ class AnthropicModel(HostedModel):
             # Not every server of this format lets the assistant speak first.
             messages=as_messages(turns[1:] if turns[0][0] == "bot" else turns),
             **({"system": system} if system.strip() else {}),
-            # The SDK no longer names these, though older models still take them.
-            extra_body=self._sampling(),
+            # No one version of the SDK names all of these.
+            extra_body=self._sampling() | self._thinking(),
         )
         read, written = _counts(answer.usage, "input_tokens", "output_tokens")
         if answer.stop_reason == "refusal":

@@ -10,9 +10,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
 
 from stylelib.core.dialogue import FEATURES, VectorizerId
-from stylelib.core.errors import StylelibError
+from stylelib.core.errors import StylelibError, checked
 from stylelib.core.geometry import Array
-from stylelib.vectorizers.batches import batches, checked
+from stylelib.vectorizers.batches import batches
 from stylelib.vectorizers.language import LanguageCheck
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sized
 import numpy as np
 from tqdm import tqdm
 
+from stylelib.core.errors import checked
 from stylelib.core.geometry import Array
 from stylelib.vectorizers import registry
-from stylelib.vectorizers.batches import batches, checked
+from stylelib.vectorizers.batches import batches
 from stylelib.vectorizers.cache import VectorCache
 from stylelib.vectorizers.language import LanguageCheck
 from stylelib.vectorizers.registry import NameOrTransformer, feature_names, get

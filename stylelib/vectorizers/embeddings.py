@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from stylelib.core.errors import StylelibError, import_extra
+from stylelib.core.errors import StylelibError, checked, import_extra
 from stylelib.core.geometry import Array, cosine
 from stylelib.core.pretrained import pretrained
 
@@ -19,7 +19,7 @@ _MAX_TOKENS = 512
 
 def similarity(texts_a: Iterable[str], texts_b: Iterable[str], model: str = MINILM) -> Array:
     """The cosine between the embeddings of each pair of texts; NaN where either is blank."""
-    a, b = list(texts_a), list(texts_b)
+    a, b = list(checked(texts_a)), list(checked(texts_b))
     if len(a) != len(b):
         raise StylelibError(f"Texts are compared in pairs, but there are {len(a)} and {len(b)}.")
     vectors = embed([*a, *b], model)
@@ -31,7 +31,7 @@ def embed(texts: Iterable[str], model: str) -> Array:
 
     A text is cut at the model's limit, or at 512 tokens. The text stays on this machine.
     """
-    given = list(texts)
+    given = list(checked(texts))
     torch = import_extra("torch", "models")
     tokenizer, network = _load(model)
     limit = min(
@@ -48,7 +48,7 @@ def embed(texts: Iterable[str], model: str) -> Array:
             batch, padding=True, truncation=True, max_length=limit, return_tensors="pt"
         )
         with torch.inference_mode():
-            states = network(**tokens).last_hidden_state.float()
+            states = network(**tokens).last_hidden_state
         real = tokens["attention_mask"].unsqueeze(-1)
         found.update(zip(batch, ((states * real).sum(1) / real.sum(1)).numpy(), strict=True))
     blank = np.full(network.config.hidden_size, np.nan)

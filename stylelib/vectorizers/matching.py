@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from stylelib.core.errors import StylelibError
+from stylelib.core.errors import StylelibError, checked
 from stylelib.core.geometry import Array
-from stylelib.vectorizers.batches import checked
 from stylelib.vectorizers.function_words import CATEGORIES, is_function_word, parts
 from stylelib.vectorizers.prose import prose
 from stylelib.vectorizers.sentences import words

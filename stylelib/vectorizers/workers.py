@@ -1,7 +1,10 @@
 """Where batches are measured: in this process, on local cores, or on a Dask cluster."""
 
 import multiprocessing
+import os
 import sys
+import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import ExitStack
@@ -37,9 +40,17 @@ def _measure(vectorizer: "Vectorizer", expected: VectorizerId, texts: list[str])
     return vectorizer.checked_measure(texts)
 
 
-def _load_spacy_without_torch() -> None:
-    """spaCy imports torch wherever it is installed, which would double a worker's memory."""
-    if "torch" not in sys.modules:
+def _end_with(parent: int) -> None:
+    """A parent that is killed cannot stop its workers, so each watches for that."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def _start_worker(parent: int, uses_torch: bool) -> None:
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    # spaCy imports torch wherever it is installed, which would double a worker's memory.
+    if not uses_torch and "torch" not in sys.modules:
         sys.modules["torch"] = None  # type: ignore[assignment]
         try:
             import_module("spacy")
@@ -91,8 +102,8 @@ class Workers(ExitStack):
 
         self._started = True
         self.count = self._jobs or joblib.cpu_count()
-        initializer = None if vectorizer.uses_torch else _load_spacy_without_torch
-        with joblib.parallel_config("loky", initializer=initializer):
+        given = os.getpid(), vectorizer.uses_torch
+        with joblib.parallel_config("loky", initializer=_start_worker, initargs=given):
             return joblib.Parallel(self.count, batch_size=1, return_as="generator")
 
     def _cluster(self) -> Any:

@@ -1,20 +1,22 @@
+import inspect
 import subprocess
 import sys
 
 import pytest
 
 from stylelib.core.errors import StylelibError
-from stylelib.llm import Request, get_model
+from stylelib.llm import EXAMPLE_MODEL, Request, get_model
 
 
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
-        ("gpt-4.1-nano", {}, "PROVIDER:NAME"),
+        ("m", {}, "PROVIDER:NAME"),
         ("local:", {}, "PROVIDER:NAME"),
         ("opnai:m", {}, "Did you mean 'openai'"),
         ("local:m", {"max_tokens": 0}, "max_tokens"),
         ("local:m", {"temperature": float("nan")}, "temperature"),
+        ("local:m", {"reasoning": "hihg"}, "Did you mean 'high'"),
         ("local:m", {"concurrency": 0}, "concurrency"),
         ("local:m", {"base_url": "http://127.0.0.1"}, "no base URL"),
         ("anthropic:m", {"temperature": 0.5, "top_p": 0.9}, "only one"),
@@ -46,3 +48,10 @@ def test_naming_a_model_imports_nothing_heavy():
         "assert not {'torch', 'transformers', 'openai', 'anthropic'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_example_model_is_one_that_the_sdk_lists_and_has_not_retired():
+    source = inspect.getsource(pytest.importorskip("openai.types.shared.chat_model"))
+    listed, retired = source.split("Deprecated values")
+    name = f'"{EXAMPLE_MODEL.removeprefix("openai:")}"'
+    assert (name in listed, name in retired) == (True, False)

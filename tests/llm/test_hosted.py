@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from stylelib.core.errors import StylelibError
-from stylelib.llm import Request, Result, get_model, hosted
+from stylelib.core.errors import StylelibError, StylelibWarning
+from stylelib.llm import Request, Result, get_model, hosted, waiting
 from tests.llm.servers import Reply, Server, anthropic_reply, fault, openai_reply
 
 HELLO = Request("Be kind.", [("user", "hello")])
@@ -145,7 +145,7 @@ def test_old_turns_go_and_the_system_prompt_stays(server):
 
 
 def test_retry_after_is_honoured_in_each_spelling(provider, server, waits, monkeypatch):
-    monkeypatch.setattr(hosted, "time", SimpleNamespace(time=lambda: 1_000_000))
+    monkeypatch.setattr(waiting, "time", SimpleNamespace(time=lambda: 1_000_000))
     server.script = [
         fault(429, retry_after="7"),
         fault(529, retry_after_ms="1500"),
@@ -263,3 +263,61 @@ def test_the_vendor_needs_its_key(provider, server, monkeypatch):
     with pytest.raises(StylelibError, match=f"set {provider.upper()}_API_KEY"):
         connect(provider, server)("hi")
     assert server.bodies == []
+
+
+def test_no_header_that_an_sdk_adds_reaches_another_server(provider, server):
+    model = connect(provider, server)
+    model("hi")
+    # What anthropic 0.69 does with ANTHROPIC_AUTH_TOKEN, and a later version may do with another.
+    model._client = model._client.with_options(default_headers={"X-New-Token": "vendor-secret"})
+    model._client.auth_token = "vendor-secret"
+    assert model("hi") == "re: hi"
+    assert "vendor-secret" not in json.dumps(server.headers)
+
+
+@pytest.mark.parametrize(
+    ("provider", "effort", "sent"),
+    [
+        ("openai", "none", {"reasoning_effort": "none"}),
+        ("openai", "high", {"reasoning_effort": "high"}),
+        ("anthropic", "off", {"thinking": {"type": "disabled"}}),
+        (
+            "anthropic",
+            "low",
+            {"thinking": {"type": "adaptive"}, "output_config": {"effort": "low"}},
+        ),
+    ],
+)
+def test_reasoning_is_sent_only_if_set(provider, effort, sent, server):
+    for reasoning in (None, effort):
+        connect(provider, server, reasoning=reasoning)("hi")
+    assert server.bodies[1] == server.bodies[0] | sent != server.bodies[0]
+
+
+def test_thinking_in_any_field_is_no_reply(server):
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}
+    server.script = [
+        openai_reply([thought, {"type": "text", "text": "Yes \ud83d"}]),
+        openai_reply(None, "length", reasoning_content="Hm."),
+        openai_reply("<think>Hm.</think>"),
+    ]
+    said, cut, thinking = connect("openai", server, concurrency=1).generate([HELLO] * 3)
+    assert said.texts == ("Yes ?",)
+    assert "reasoning to none" in cut.failure
+    assert "all thinking" in thinking.failure
+
+
+@pytest.mark.parametrize("status", [400, 422])
+def test_a_server_that_rejects_the_seed_is_asked_without(status, server):
+    server.before = lambda body: "seed" in body and fault(status, 'Unknown name "seed"')
+    model = connect("openai", server, retries=0)
+    with pytest.warns(StylelibWarning, match="takes no seed"):
+        assert [model("a"), model("b")] == ["re: a", "re: b"]
+    assert ["seed" in body for body in server.bodies] == [True, False, False]
+
+
+def test_no_credit_at_anthropic_stops_at_once(server):
+    server.before = lambda body: fault(400, "Your credit balance is too low to access the API.")
+    with pytest.raises(StylelibError, match="account's credit"):
+        connect("anthropic", server, concurrency=1).generate([HELLO] * 3)
+    assert len(server.bodies) == 1

@@ -88,6 +88,22 @@ def test_a_template_without_a_system_role_still_gets_the_system_prompt():
     assert spelled(model, Request("Rules.", [("bot", "Hi"), ("user", "a")])) == "[user]Rules.\n\na"
 
 
+@pytest.mark.parametrize(
+    ("effort", "sent"), [(None, "/"), ("none", "False/none"), ("low", "True/low")]
+)
+def test_reasoning_reaches_the_chat_template(effort, sent):
+    model = get_model(f"local:{SMOL}", reasoning=effort)
+    model._tokenizer.chat_template = "{{ enable_thinking }}/{{ reasoning_effort }}"
+    assert spelled(model, FRANCE) == sent
+
+
+def test_thinking_that_special_tokens_mark_is_left_out():
+    model = get_model(f"local:{SMOL}")
+    model._tokenizer.add_special_tokens({"additional_special_tokens": ["[THINK]", "[/THINK]"]})
+    tokens = model._tokenizer.encode("[THINK]Hm.[/THINK]Yes.<|im_start|>")
+    assert model._written([], tokens) == "Yes."
+
+
 def test_a_folder_with_no_model_pickled_weights_or_no_template_is_refused(smol, tmp_path):
     with pytest.raises(StylelibError, match="Cannot load"):
         get_model(f"local:{tmp_path}")("hi")

@@ -1,3 +1,4 @@
+import copy
 import shutil
 import sys
 
@@ -90,3 +91,10 @@ def test_without_torch_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(StylelibError, match="`models` extra"):
         embeddings.embed(["cat"], embeddings.MINILM)
+
+
+@pytest.mark.model
+def test_weights_saved_in_half_precision_are_loaded_in_full(tiny, tmp_path):
+    shutil.copytree(tiny[0], tmp_path, dirs_exist_ok=True)
+    copy.deepcopy(tiny[1]).half().save_pretrained(tmp_path)
+    assert str(embeddings._load(str(tmp_path))[1].dtype) == "torch.float32"
