@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from stylelib.controller import default_space
 from stylelib.core.errors import StylelibError
 from stylelib.prompts import PromptMap, Slot
 
@@ -71,3 +72,19 @@ def test_a_saved_map_opens(tmp_path):
 def test_a_bad_map_is_refused(make, message):
     with pytest.raises(StylelibError, match=message):
         make()
+
+
+def test_an_assistants_thresholds_lie_a_tenth_of_the_way_to_each_end(tmp_path):
+    space = default_space().with_persona(np.array([[0.6, 0, 10, 80, 0, 0, 0, 0.5]]))
+    prompts = PromptMap.named("assistant").for_space(space)
+    edges = space.to_raw(np.array([(slot.below, slot.above) for slot in prompts.slots]).T)
+    np.testing.assert_allclose(edges[:, [0, 2]].T, [[0.54, 0.64], [8, 13]])
+    fixed = prompts.with_slot("informality", above=3.0).for_space(default_space())
+    assert fixed.slots[0].above == 3
+    prompts.save(tmp_path / "map.json")
+    assert PromptMap.load(tmp_path / "map.json") == prompts
+
+
+def test_a_map_of_version_2_opens():
+    prompts = PromptMap.load(FIXTURE.with_name("prompt_map_v2.json"))
+    assert (prompts.calm, prompts.slots[1].ends, prompts.slots[1].share) == ("Hush.", (0, 25), 0.2)

@@ -71,7 +71,7 @@ def _styles(chat: "Chat") -> str:
             f"  synchrony {sl.metrics.cosine(chat.realised, chat.user):+.2f}, "
             f"tracking {sl.metrics.cosine(chat.realised, chat.target):+.2f}"
         )
-    return "\n".join([*lines, f"  delta: {' '.join(chat.delta.splitlines())}", ""])
+    return "\n".join([*lines, f"  delta: {' '.join(chat.delta.splitlines()) or 'none'}", ""])
 
 
 def run(args: argparse.Namespace) -> int:

@@ -111,6 +111,6 @@ def run(args: argparse.Namespace) -> int:
         _tell(
             f"Stopped by --max-calls at {len(turns):,} of {loop.size:,} turns. Run again to go on."
         )
-    if len(turns) and len(failures) == len(turns):
-        raise StylelibError("The model gave no reply at all. Mend the cause above, and run again.")
+    if len(failures) > len(turns) / 2:
+        raise StylelibError("Most turns got no reply. Mend the cause above, and run again.")
     return 0

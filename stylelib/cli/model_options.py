@@ -2,13 +2,15 @@
 
 import argparse
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from stylelib.controller import Controller
     from stylelib.llm import Model
 
-_FOR_MODEL = "base_url max_tokens max_prompt_tokens temperature top_p concurrency retries timeout"
+_FOR_MODEL = """base_url max_tokens max_prompt_tokens temperature top_p reasoning concurrency
+    retries timeout"""
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +21,9 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add("--max-prompt-tokens", type=int, metavar="N", help="the longest prompt (default: 3072)")
     add("--temperature", type=float, metavar="T", help="(default: the model's own)")
     add("--top-p", type=float, metavar="P", help="(default: the model's own)")
+    add(
+        "--reasoning", metavar="EFFORT", help="none, low, medium or high (default: the model's own)"
+    )
     add(
         "--concurrency",
         type=int,
@@ -32,7 +37,11 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the controller").add_argument
     add("--controller", metavar="FILE", help="a saved controller; the options below override it")
     add("--base-prompt", metavar="TEXT", help="the start of every system prompt")
-    add("--prompt-map", metavar="FILE", help="saved wording and thresholds for the delta")
+    add(
+        "--prompt-map",
+        metavar="FILE",
+        help="the delta's wording: assistant (default), small_talk, or a saved one",
+    )
     add(
         "--feedback",
         choices=("target", "realised"),
@@ -56,10 +65,11 @@ def model_from(args: argparse.Namespace) -> "Model":
 
 def adjusted(controller: "Controller", args: argparse.Namespace) -> "Controller":
     """The controller, with whatever the options change."""
-    from stylelib.prompts import PromptMap
+    from stylelib.prompts import PRESETS, PromptMap
 
     changes = _given(args, "base_prompt", "feedback", "window")
-    if args.prompt_map is not None:
-        changes["prompt_map"] = PromptMap.load(args.prompt_map)
+    if (wording := args.prompt_map) is not None:
+        named = wording in PRESETS and not Path(wording).is_file()
+        changes["prompt_map"] = wording if named else PromptMap.load(wording)
     steering = replace(controller.steering, **_given(args, "candidates", "nearest", "insist"))
     return replace(controller, steering=steering, **changes)

@@ -2,19 +2,25 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self
+from uuid import UUID
 
 import numpy as np
 
+from stylelib import vectorizers
 from stylelib.controller.steering import PARROT, echo
 from stylelib.core import storage
-from stylelib.core.dialogue import REVISION, VectorizerId, utterance_key
-from stylelib.core.errors import StylelibError, require_count
-from stylelib.core.geometry import Array
+from stylelib.core.dialogue import FEATURES, VectorizerId, utterance_key
+from stylelib.core.errors import StylelibError, checked, require_count, warn
+from stylelib.core.geometry import Array, Mask
+from stylelib.core.space import StyleSpace
 from stylelib.core.thinking import without_thinking
 from stylelib.policies.core import State, Turn, advance
 from stylelib.policies.registry import is_registered
 from stylelib.prompts import Levels
+from stylelib.vectorizers.measurable import measurable
+from stylelib.vectorizers.upset import CALM_TURNS, is_upset
 
 if TYPE_CHECKING:
     from stylelib.controller.config import Controller
@@ -22,6 +28,10 @@ if TYPE_CHECKING:
 
 def _digest(text: str) -> str:
     return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=6).hexdigest()
+
+
+def _scaler(space: StyleSpace) -> str:
+    return _digest(repr([space.mean.tolist(), space.scale.tolist()]))
 
 
 def _require_text(what: str, text: object) -> None:
@@ -37,6 +47,12 @@ def _like(template: Any, saved: Any) -> Any:
     return array
 
 
+def _hashes(saved: Any) -> set[str]:
+    if not isinstance(saved, list) or not all(isinstance(each, str) for each in saved):
+        raise ValueError("its `seen` and `keys` should be lists of text")
+    return set(saved)
+
+
 class Chat:
     """One conversation under a controller. Get one from `Controller.start` or `resume`.
 
@@ -48,65 +64,100 @@ class Chat:
         realised: The style of the reply to the latest message, once that is recorded.
         levels: The level of each instruction slot in the latest prompt.
         delta: The latest prompt's instructions on style.
+        calm: For how many turns, counting the latest, the user's anger or distress keeps it calm.
     """
 
     def __init__(self, controller: "Controller") -> None:
         self.controller = controller
         self.turns = 0
+        self.calm = 0
         self.target: Array = controller.space.home
         self.realised: Array | None = None
         self.levels: Levels | None = None
         self.delta = ""
         self._state = controller.policy.start(controller.space.home[None])
         self._recent: Array = np.empty((0, len(self.target)))
+        self._user: Array | None = None
+        self._foreign = False
         self._seen: set[str] = set()
+        self._keys: set[str] = set()
 
     @property
     def user(self) -> Array | None:
         """The style of the user's latest message."""
-        return self._recent[-1] if self.turns else None
+        return self._user
 
-    def prompt(self, message: str) -> str:
-        """Take the user's message, and give the system prompt for the reply."""
+    def prompt(self, message: str, *, key: str | int | None = None) -> str:
+        """Take the user's message, and give the system prompt for the reply.
+
+        `key` names the turn, as a message's id does. A key that the chat has had is a retry: it
+        changes nothing, and gets the latest prompt again.
+        """
         _require_text("A message", message)
-        settings, wording = self.controller, self.controller.prompt_map
-        recent = np.concatenate([self._recent, settings.measure([message])])[-settings.window :]
-        key = _digest(utterance_key(message))
-        turn = Turn(recent.mean(axis=0, keepdims=True), np.array([key in self._seen]))
-        state = advance(settings.policy, self._state, turn)
-        target = state.style[0]
-        levels = wording.levels(target, self.levels)
-        self.delta = self._word(target, levels)
-        self._state, self._recent, self.levels = state, recent, levels
-        self.target, self.realised = target, None
-        self._seen.add(key)
+        if not isinstance(key, str | Integral | UUID | None):
+            raise StylelibError(f"A turn's key must be text or a whole number, not {key!r:.40}.")
+        # An empty header would make every later message a retry of the first.
+        keys = set() if key in (None, "") else {_digest(str(key))}
+        if self._keys.isdisjoint(keys):
+            self._take(message)
+            self._keys |= keys
+        return "\n\n".join(filter(None, [self.controller.base_prompt, self.delta]))
+
+    def _take(self, message: str) -> None:
+        settings, said = self.controller, _digest(utterance_key(message))
+        (user,) = settings.measure([message])
+        counts, foreign = self._measurable(message)
+        upset = settings.guards and bool(settings.prompt_map.calm) and is_upset(message)
+        target = self.target
+        if counts.any() and not upset:
+            # For a feature that was not measured, the policy is shown its own target.
+            recent = np.vstack([self._recent, np.where(counts, user, target)])[-settings.window :]
+            turn = Turn(recent.mean(axis=0, keepdims=True), np.array([said in self._seen]))
+            state = advance(settings.policy, self._state, turn)
+            target = np.where(counts, state.style[0], target)
+            self._state, self._recent = state._replace(style=target[None]), recent
+        self.calm = CALM_TURNS if upset else max(self.calm - 1, 0)
+        self.levels = settings.prompt_map.levels(target, self.levels)
+        self.delta = self._word(target, self.levels)
+        self.target, self.realised, self._user, self._foreign = target, None, user, foreign
+        self._seen.add(said)
         self.turns += 1
-        return "\n\n".join(filter(None, [settings.base_prompt, self.delta]))
+
+    def _measurable(self, text: str) -> tuple[Mask, bool]:
+        # A vectorizer of one's own may be made for code, or for another language.
+        ours = self.controller.space.vectorizer.name.partition(":")[0] in vectorizers.NAMES
+        if self.controller.guards and ours and len(self.target) == len(FEATURES):
+            return measurable(text, self._foreign)
+        return np.ones(len(self.target), bool), False
 
     def _word(self, target: Array, levels: Levels) -> str:
         steering, wording = self.controller.steering, self.controller.prompt_map
+        if self.calm:
+            return "\n".join(filter(None, [wording.heading, wording.calm]))
         if self.controller.policy.name == "static" and is_registered(self.controller.policy):
             return wording.static
         if not steering.insist or self.realised is None or not self.turns:
             return wording.delta(levels)
-        ways = steering.directions(self.target - self.realised, target - self.realised, levels)
+        miss = np.where(wording.may_insist(levels), self.target - self.realised, 0)
+        ways = steering.directions(miss, target - self.realised, levels)
         return "\n".join(filter(None, [wording.delta(levels), wording.correction(ways)]))
 
     def choose(self, candidates: Iterable[str], *, avoid: Iterable[str] = ()) -> str:
-        """The candidate reply that is nearest the target. Blank ones are left out.
+        """The candidate reply that is nearest the target, or the first while the chat is calm.
 
         The surest way to match a user's style is to say their words back. So pass the latest
-        messages as `avoid`: a candidate that mostly repeats one is chosen only if all do.
+        messages as `avoid`: a candidate that mostly repeats one is chosen only if all do. Blank
+        candidates are left out.
         """
-        if isinstance(candidates, str):
-            raise StylelibError("choose takes a list of candidate replies, not one string.")
-        said = {text: without_thinking(text) for text in candidates if text}
+        said = {text: without_thinking(text) for text in checked(candidates, "candidate replies")}
         texts = [text for text in said if said[text].strip()]
         if not texts:
             raise StylelibError("Every candidate reply is blank: ask the model again.")
-        sources = [avoid] if isinstance(avoid, str) else list(avoid)
+        sources = [avoid] if isinstance(avoid, str) else list(checked(avoid, "messages to avoid"))
         fresh = [text for text in texts if all(echo(said[text], old) <= PARROT for old in sources)]
         texts = fresh or texts
+        if self.calm:
+            return texts[0]
         styles = self.controller.measure([said[text] for text in texts])
         apart = self.controller.steering.distances(styles, self.target)
         return texts[int(apart.argmin())]
@@ -117,34 +168,36 @@ class Chat:
         reply = without_thinking(reply)
         if not reply.strip():
             raise StylelibError("A blank reply has no style. If the model failed, skip `record`.")
-        style = self.controller.measure([reply])
-        realised: Array = style[0]
+        realised: Array = self.controller.measure([reply])[0]
         self.realised = realised
         # A greeting answers no target, so it does not move the policy from home.
         if self.controller.feedback == "realised" and self.turns:
-            self._state = self._state._replace(style=style)
+            style = np.where(self._measurable(reply)[0], realised, self.target)
+            self._state = self._state._replace(style=style[None])
         return realised.copy()
-
-    def _scaler(self) -> str:
-        space = self.controller.space
-        return _digest(repr([space.mean.tolist(), space.scale.tolist()]))
 
     def to_dict(self) -> dict[str, Any]:
         """The state as plain JSON values, for `Controller.resume`."""
+        space = self.controller.space
         body = {
-            "vectorizer": self.controller.space.vectorizer._asdict(),
-            "revision": REVISION,
-            "scaler": self._scaler(),
+            "vectorizer": space.vectorizer._asdict(),
+            "scaler": _scaler(space),
+            "mean": space.mean.tolist(),
+            "scale": space.scale.tolist(),
             "turns": self.turns,
             "home": self._state.home.tolist(),
             "style": self._state.style.tolist(),
             "memory": {name: array.tolist() for name, array in self._state.memory.items()},
             "target": self.target.tolist(),
+            "user": None if self._user is None else self._user.tolist(),
             "realised": None if self.realised is None else self.realised.tolist(),
             "levels": None if self.levels is None else self.levels.tolist(),
             "delta": self.delta,
+            "calm": self.calm,
+            "foreign": self._foreign,
             "recent": self._recent.tolist(),
             "seen": sorted(self._seen),
+            "keys": sorted(self._keys),
         }
         return storage.stamp("chat", 1, body)
 
@@ -154,36 +207,47 @@ class Chat:
 
     @classmethod
     def restore(cls, controller: "Controller", document: Any) -> Self:
-        chat = cls(controller)
-        fresh, vector = chat._state, chat.target
+        chat, space = cls(controller), controller.space
         with storage.opened("chat", 1, document) as saved:
-            chat._require_same_setting(saved)
-            require_count(0, turns=saved["turns"])
-            chat.turns, chat.delta = saved["turns"], str(saved["delta"])
-            memory = {key: _like(kept, saved["memory"][key]) for key, kept in fresh.memory.items()}
-            home, style = (_like(fresh.home, saved[name]) for name in ("home", "style"))
-            chat._state = State(home, style, memory)
-            chat.target = _like(vector, saved["target"])
-            if saved["realised"] is not None:
-                chat.realised = _like(vector, saved["realised"])
-            if chat.turns:
-                chat.levels = _like(vector.astype(np.int8), saved["levels"])
-                chat._recent = np.stack([_like(vector, row) for row in saved["recent"]])
-            chat._seen = set(saved["seen"])
+            if (made_by := VectorizerId(**saved["vectorizer"])) != space.vectorizer:
+                raise StylelibError(
+                    f"This chat was saved under another vectorizer ({made_by.name}, version "
+                    f"{made_by.version}). Resume it with that, or begin again with start()."
+                )
+            # Older files lack the fields that are read with `get`.
+            chat.turns, chat.calm = saved["turns"], saved.get("calm", 0)
+            require_count(0, turns=chat.turns, calm=chat.calm)
+            chat.delta, chat._foreign = str(saved["delta"]), bool(saved.get("foreign"))
+            chat._seen, chat._keys = _hashes(saved["seen"]), _hashes(saved.get("keys", []))
+            chat._restore_styles(saved)
         return chat
 
-    def _require_same_setting(self, saved: Mapping[str, Any]) -> None:
-        # A space that is fitted anew on the same text differs a little after a correction.
-        corrected = saved.get("revision", 1) < REVISION
-        if VectorizerId(**saved["vectorizer"]) != self.controller.space.vectorizer:
-            cause = "another vectorizer ({name}, version {version})".format_map(saved["vectorizer"])
-        elif saved["scaler"] != self._scaler() and not corrected:
-            cause = "another space"
-        elif set(saved["memory"]) != set(self._state.memory):
-            cause = "a policy that keeps another kind of memory"
-        else:
+    def _restore_styles(self, saved: Mapping[str, Any]) -> None:
+        space, policy = self.controller.space, self.controller.policy
+        refitted = saved["scaler"] != _scaler(space)
+        if refitted and "mean" not in saved:
+            warn("This chat does not say how its space was scaled, so its z-scores are kept.")
+
+        def here(values: Any) -> Array:
+            style: Array = _like(space.mean, values)
+            if refitted and "mean" in saved:
+                mean, scale = (_like(space.mean, saved[name]) for name in ("mean", "scale"))
+                return space.standardise(style * scale + mean)
+            return style
+
+        home = self._state.home if refitted else _like(self._state.home, saved["home"])
+        style, self.target = here(saved["style"][0])[None], here(saved["target"])
+        if saved["realised"] is not None:
+            self.realised = here(saved["realised"])
+        if not self.turns:
+            self.target, self._state = home[0], policy.start(home)
             return
-        raise StylelibError(
-            f"This chat was saved under {cause}. Resume it with the controller that began it, or "
-            "begin again with controller.start()."
-        )
+        self.levels = _like(space.mean.astype(np.int8), saved["levels"])
+        self._recent = np.vstack([self._recent, *map(here, saved["recent"])])
+        self._user = here(saved.get("user") or saved["recent"][-1])
+        # Another policy's memory, or one in other units, starts again from the present style.
+        memory = policy.remember(style)
+        shapes = {name: np.shape(kept) for name, kept in saved["memory"].items()}
+        if not refitted and shapes == {name: kept.shape for name, kept in memory.items()}:
+            memory = {name: _like(kept, saved["memory"][name]) for name, kept in memory.items()}
+        self._state = State(home, style, memory)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -14,7 +14,7 @@ from stylelib.controller.chat import Chat
 from stylelib.controller.steering import Steering
 from stylelib.core import storage
 from stylelib.core.dialogue import STUDY_VECTORIZER
-from stylelib.core.errors import StylelibError, require_choice, require_count, warn
+from stylelib.core.errors import StylelibError, checked, require_choice, require_count, warn
 from stylelib.core.geometry import Array
 from stylelib.core.space import StyleSpace
 from stylelib.policies import Policy
@@ -40,12 +40,14 @@ class Controller:
         space: The standardised space, with the bot's persona in it.
         policy: A policy, or its key, such as "cap:kappa=0.5".
         base_prompt: The start of every system prompt: who the bot is, and its guardrails.
-        prompt_map: The wording and thresholds of the delta that follows.
+        prompt_map: The wording of the delta that follows, or its name: "assistant", "small_talk".
         feedback: What the policy takes as its last style: its own last "target", as in a replay,
             or the "realised" style of the last reply, as in the paper's Figure 2.
         window: The policy sees the mean of the user's last `window` messages.
         steering: How to choose among candidate replies, and whether to insist after a miss.
         vectorizer: Needed only when the space was fitted with a vectorizer of your own.
+        guards: Whether to stay calm with a user who is upset, and to pass over what cannot be
+            measured. Without them, a chat takes exactly the path of a replay.
     """
 
     space: StyleSpace
@@ -56,6 +58,7 @@ class Controller:
     window: int
     steering: Steering
     vectorizer: NameOrTransformer
+    guards: bool
 
     def __init__(
         self,
@@ -63,11 +66,12 @@ class Controller:
         policy: Policy | str = "hybrid",
         *,
         base_prompt: str = BASE_PROMPT,
-        prompt_map: PromptMap | None = None,
+        prompt_map: PromptMap | str | None = None,
         feedback: Literal["target", "realised"] = "target",
         window: int = 1,
         steering: Steering | None = None,
         vectorizer: NameOrTransformer | None = None,
+        guards: bool = True,
     ) -> None:
         if not isinstance(space, StyleSpace):
             raise StylelibError(
@@ -79,11 +83,14 @@ class Controller:
                 "The study has no text, so nothing can measure new messages in its space. Fit a "
                 "space on a log, or use Controller.from_examples(replies)."
             )
-        prompt_map, steering = prompt_map or PromptMap(), steering or Steering()
+        prompt_map, steering = prompt_map or "assistant", steering or Steering()
+        if isinstance(prompt_map, str):
+            prompt_map = PromptMap.named(prompt_map)
         for name, value, kind in (
             ("base_prompt", base_prompt, str),
             ("prompt_map", prompt_map, PromptMap),
             ("steering", steering, Steering),
+            ("guards", guards, bool),
         ):
             if not isinstance(value, kind):
                 raise StylelibError(f"{name} must be a {kind.__name__}, not {value!r}.")
@@ -100,11 +107,12 @@ class Controller:
             space=space,
             policy=policies.parse(policy),
             base_prompt=base_prompt,
-            prompt_map=prompt_map.for_features(space.features),
+            prompt_map=prompt_map.for_space(space),
             feedback=feedback,
             window=int(window),
             steering=steering,
             vectorizer=vectorizer,
+            guards=guards,
         )
 
     @classmethod
@@ -120,9 +128,8 @@ class Controller:
 
         It uses the shipped space unless given another, and takes the settings of `Controller`.
         """
-        given = [None] if isinstance(replies, str) else list(replies)
-        examples = [reply for reply in given if isinstance(reply, str) and reply.strip()]
-        if not examples or not all(isinstance(reply, str) for reply in given):
+        examples = [reply for reply in checked(replies, "example replies") if reply.strip()]
+        if not examples:
             raise StylelibError("Give a list of example replies, each a string: twenty or so.")
         if len(examples) < FEW_EXAMPLES:
             warn(f"A persona from only {len(examples)} example(s) is noisy. Give twenty or so.")
@@ -137,12 +144,19 @@ class Controller:
         """The standardised style of each text."""
         return self.space.standardise(np.asarray(self._loaded.transform(texts)))
 
+    def warm_up(self) -> None:
+        """Load now, as a server starts, what would otherwise add seconds to the first turns."""
+        self.start().prompt("Warm-up: models load once, ready 9.30, every day.")
+
     def start(self) -> Chat:
         """The state of a new conversation."""
         return Chat(self)
 
     def resume(self, saved: Mapping[str, Any] | storage.PathLike) -> Chat:
-        """A conversation as it was, from its `to_dict()` or from the file that its `save` wrote."""
+        """A conversation, from its `to_dict()` or from the file that its `save` wrote.
+
+        It may have begun under another policy or another fit of the space.
+        """
         if isinstance(saved, str) and saved.lstrip().startswith("{"):
             raise StylelibError("resume takes a dict or a path. For JSON text, use json.loads.")
         document = storage.read_json(saved) if isinstance(saved, str | os.PathLike) else saved
@@ -160,24 +174,32 @@ class Controller:
             "steering": asdict(self.steering),
             "prompt_map": self.prompt_map.to_dict(),
             "space": self.space.to_dict(),
+            "guards": self.guards,
         }
         return storage.stamp("controller", 1, body)
 
     @classmethod
     def from_dict(
-        cls, document: Mapping[str, Any], *, vectorizer: NameOrTransformer | None = None
+        cls,
+        document: Mapping[str, Any],
+        *,
+        vectorizer: NameOrTransformer | None = None,
+        **settings: Any,
     ) -> Self:
+        for name in settings:
+            require_choice("setting", name, [field.name for field in fields(cls)])
         with storage.opened("controller", 1, document) as saved:
-            return cls(
-                StyleSpace.from_dict(saved["space"]),
-                policies.from_dict(saved["policy"]),
-                base_prompt=saved["base_prompt"],
-                prompt_map=PromptMap.from_dict(saved["prompt_map"]),
-                feedback=saved["feedback"],
-                window=saved["window"],
-                steering=Steering(**saved["steering"]),
-                vectorizer=vectorizer,
-            )
+            held: dict[str, Any] = {
+                name: saved[name] for name in ("base_prompt", "feedback", "window")
+            } | {
+                "space": StyleSpace.from_dict(saved["space"]),
+                # A team that rolls back from a rule of its own may no longer have that rule.
+                "policy": settings.get("policy") or policies.from_dict(saved["policy"]),
+                "prompt_map": PromptMap.from_dict(saved["prompt_map"]),
+                "steering": Steering(**saved["steering"]),
+                "guards": saved.get("guards", True),
+            }
+            return cls(**held | settings, vectorizer=vectorizer)
 
     def save(self, path: storage.PathLike) -> None:
         """Write the controller as one versioned JSON file."""
@@ -186,6 +208,8 @@ class Controller:
         storage.write_json(path, document)
 
     @classmethod
-    def load(cls, path: storage.PathLike, *, vectorizer: NameOrTransformer | None = None) -> Self:
-        """Read a controller that `save` or `stylelib report` wrote."""
-        return cls.from_dict(storage.read_json(path), vectorizer=vectorizer)
+    def load(
+        cls, path: storage.PathLike, *, vectorizer: NameOrTransformer | None = None, **settings: Any
+    ) -> Self:
+        """Read what `save` or `stylelib report` wrote. Settings given here replace the file's."""
+        return cls.from_dict(storage.read_json(path), vectorizer=vectorizer, **settings)

@@ -1,6 +1,6 @@
 """The study, the public corpora and your own logs, in the one shape that replay reads."""
 
-from stylelib.datasets.corpora import duo_ratings, formality_ratings
+from stylelib.datasets.corpora import duo_ratings, formality_ratings, told_feelings
 from stylelib.datasets.loading import conversations, load
 from stylelib.datasets.locating import locate
 from stylelib.datasets.named import fingerprint
@@ -18,4 +18,5 @@ __all__ = [
     "locate",
     "study_model_runs",
     "study_turns",
+    "told_feelings",
 ]

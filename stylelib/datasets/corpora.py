@@ -14,6 +14,7 @@ import pandas as pd
 
 from stylelib.core import provenance
 from stylelib.core.dialogue import Conversation, Message, Speaker
+from stylelib.core.errors import DataUnavailableError
 from stylelib.core.storage import read_json
 from stylelib.datasets.locating import locate
 from stylelib.datasets.registry import REGISTRY, file_hash, matching
@@ -105,6 +106,16 @@ def duo_ratings() -> pd.DataFrame:
                 answers = dict(zip(own, scores, strict=True))
                 rows.append({"session": session, "rater": f"third party {number}", **answers})
     return pd.DataFrame(rows)
+
+
+def told_feelings(feeling: str) -> pd.DataFrame:
+    """What the teller said in EmpatheticDialogues' chats about one feeling: `chat` and `text`."""
+    if not (path := locate("empathetic_dialogues") / f"{feeling}.csv").is_file():
+        raise DataUnavailableError(f"This copy of EmpatheticDialogues has no file {path.name}.")
+    said = pd.read_csv(path, dtype=str, keep_default_na=False).query("Type == 'utterance'")
+    told = said[said.groupby("Dialog_ID").cumcount() % 2 == 0]
+    chat = told["Dialog_ID"].str.rpartition(":")[2].astype(int)
+    return pd.DataFrame({"chat": chat, "text": told["Text"]})
 
 
 def _sample() -> Iterator[Conversation]:

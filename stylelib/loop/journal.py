@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from stylelib.core import storage
 from stylelib.core.dialogue import REVISION
 from stylelib.core.errors import StylelibError
 
-_FITTED = ("mean", "scale", "persona", "home")
+VERSION = 2  # In version 1, controllers had no guards, and small talk was the default wording.
 
 
 class Entry(NamedTuple):
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 Entries = dict[tuple[str, str, int], Entry]
 
 
-def read(path: Path, settings: Mapping[str, Any]) -> Entries:
+def read(path: Path, settings: Mapping[str, Any], *, with_outage: bool = False) -> Entries:
     """The finished turns of the run in `path`, which must have begun under these settings."""
     with storage.trying(f"read {path}"):
         content = path.read_bytes() if path.exists() else b""
@@ -45,12 +45,13 @@ def read(path: Path, settings: Mapping[str, Any]) -> Entries:
         return {}
     first, *lines = content.split(b"\n")
     try:
-        with storage.opened("run", 1, _parsed(first)) as header:
+        with storage.opened("run", VERSION, _parsed(first)) as header:
             # A kill can tear the last line, and no other.
             if lines and _parsed(lines[-1]) is None:
                 lines.pop()
             entries = [Entry(**json.loads(line)) for line in lines if line.strip()]
-            kept = _without_outage({entry.key: entry for entry in entries})
+            kept = {entry.key: entry for entry in entries}
+            kept = kept if with_outage else _without_outage(kept)
             # With nothing to keep, as after a mistyped model's name, any settings may take over.
             if kept:
                 _require_same(header["settings"], json.loads(json.dumps(settings)))
@@ -61,22 +62,7 @@ def read(path: Path, settings: Mapping[str, Any]) -> Entries:
         ) from error
 
 
-def earlier_spaces(path: Path, settings: Mapping[str, Any]) -> dict[str, Any] | None:
-    """Each controller's space, if this is the same run but begun before a correction.
-
-    A space that is fitted again on the same text then differs, and turns were paid for in the old.
-    """
-    with suppress(OSError, LookupError, TypeError, AttributeError):
-        header, ours = _header(path), json.loads(json.dumps(settings))
-        spaces = {key: one["space"] for key, one in header["settings"]["controllers"].items()}
-        for key, one in ours["controllers"].items():
-            one["space"] |= {name: spaces[key][name] for name in _FITTED}
-        if header.get("revision", 1) < REVISION and header["settings"] == ours:
-            return spaces
-    return None
-
-
-def _header(path: Path) -> Any:
+def read_header(path: Path) -> Any:
     with path.open("rb") as file:
         return _parsed(file.readline())
 
@@ -113,8 +99,10 @@ class Journal:
     def __init__(self, path: Path, settings: Mapping[str, Any]) -> None:
         self._path = path
         self.entries = read(path, settings)
-        fresh = storage.stamp("run", 1, {"revision": REVISION, "settings": settings})
-        header = _header(path) if self.entries else fresh
+        # Why each turn that is to be tried again failed the last time.
+        self.earlier = read(path, settings, with_outage=True) if self.entries else {}
+        fresh = storage.stamp("run", VERSION, {"revision": REVISION, "settings": settings})
+        header = read_header(path) if self.entries else fresh
         lines = [header, *(entry._asdict() for entry in self.entries.values())]
         storage.write_atomic(path, "".join(json.dumps(line) + "\n" for line in lines))
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,12 +16,13 @@ from tqdm import tqdm
 from stylelib.controller import Controller
 from stylelib.core import storage
 from stylelib.core.errors import StylelibError, require_count, warn
-from stylelib.core.space import StyleSpace
 from stylelib.llm import Model, Request, Result
 from stylelib.loop import journal
+from stylelib.loop.earlier import as_it_was
 from stylelib.loop.journal import Entry
 from stylelib.loop.scores import Observation, observe, tabulate
 from stylelib.loop.scripts import Script
+from stylelib.loop.streak import Streak
 from stylelib.loop.talk import Talk
 
 # Sessions go in blocks: enough to fill a batch, yet a run that stops early has whole chats.
@@ -86,13 +87,17 @@ class Loop:
 
     @cached_property
     def _settings(self) -> dict[str, Any]:
+        controllers = {key: one.to_dict(check=False) for key, one in self.controllers.items()}
+        for saved in controllers.values():
+            if not saved["guards"]:
+                del saved["guards"]  # As in a run of version 1.
         return {
             "model": self.model.name,
             **self.model.settings,
             "history": self.history,
             "seed": self.seed,
             "policies": sorted(self.controllers),
-            "controllers": {key: one.to_dict(check=False) for key, one in self.controllers.items()},
+            "controllers": controllers,
             "user turns": digest(list(self.scripts)),
         }
 
@@ -101,22 +106,29 @@ class Loop:
         """A file in the cache folder, named for the settings, so that the same run finds it."""
         path = storage.cache_folder() / "runs" / f"{digest(self._settings)[:16]}.jsonl"
         others = [] if path.exists() else sorted(path.parent.glob("*.jsonl"))
-        return next((each for each in others if journal.earlier_spaces(each, self._settings)), path)
+        return next((each for each in others if self._begun_in(each)), path)
+
+    def _begun_in(self, path: Path) -> "Loop | None":
+        """The loop that began `path`, if it is this one as an earlier stylelib would make it."""
+        with suppress(OSError, LookupError, TypeError, AttributeError, StylelibError):
+            header = journal.read_header(path)
+            controllers = {
+                key: as_it_was(one, header, key) for key, one in self.controllers.items()
+            }
+            loop = replace(self, controllers=controllers)
+            if digest(loop._settings) == digest(header["settings"]):
+                return loop
+        return None
 
     def _as_begun(self, path: Path) -> "Loop":
-        """This loop, in the spaces of the run in `path` if that is older than a correction."""
-        saved = journal.earlier_spaces(path, self._settings) or {}
-        if all(space == self.controllers[key].space.to_dict() for key, space in saved.items()):
+        loop = self._begun_in(path)
+        if not loop or loop._settings == self._settings or not journal.read(path, loop._settings):
             return self
         warn(
-            f"{path} was begun before a correction to the vectorizer, in another space or with "
-            "another persona, and goes on with those. To start afresh, name another file."
+            f"{path} was begun by an earlier stylelib, before a correction or a new default, and "
+            "goes on with its own space and wording. To start afresh, name another file."
         )
-        controllers = {
-            key: replace(one, space=StyleSpace.from_dict(saved[key]))
-            for key, one in self.controllers.items()
-        }
-        return replace(self, controllers=controllers)
+        return loop
 
     def _blocks(self) -> Iterator[list[_Seat]]:
         for start in range(0, len(self.scripts), BLOCK):
@@ -167,6 +179,7 @@ class Loop:
         """Run what `path` does not hold yet, and give a row for every finished turn.
 
         It stops short rather than make more than `max_calls` calls. Run it again to go on.
+        It raises a StylelibError once several turns in a row have failed in the same way.
         """
         if max_calls is not None:
             require_count(0, max_calls=max_calls)
@@ -187,6 +200,7 @@ class Loop:
 class _Run:
     def __init__(self, model: Model, file: journal.Journal, bar: Any, calls_left: float) -> None:
         self._model, self._file, self._bar, self._calls_left = model, file, bar, calls_left
+        self._streak = Streak(file.earlier)
         self.observations: list[Observation] = []
 
     def advance(self, seats: list[_Seat]) -> list[_Seat]:
@@ -201,8 +215,9 @@ class _Run:
         if due:
             with closing(self._model.stream([request for _, request in due])) as results:
                 for position, result in results:
-                    self._file.add(due[position][0].entry(result))
+                    self._file.add(entry := due[position][0].entry(result))
                     self._bar.update()
+                    self._streak.see(entry)
         # Old turns and new take this one path, so a resumed chat is in the state that it was in.
         finished = [seat for seat in seats if seat.key in self._file.entries]
         for seat in finished:

@@ -11,6 +11,7 @@ from stylelib.controller import Chat
 from stylelib.controller.steering import echo
 from stylelib.core.dialogue import FEATURES
 from stylelib.core.geometry import cosine, norm
+from stylelib.core.storage import encodable
 from stylelib.loop.journal import Entry
 
 Observation = dict[str, Any]
@@ -23,7 +24,7 @@ _FACTS = ("policy", "session", "turn", "reply", "failure", "cut", *TOKENS)
 
 def observe(entry: Entry, message: str, chat: Chat) -> Observation:
     """A finished turn. One that failed has no realised style, and so no scores."""
-    return {
+    seen = {
         **{name: getattr(entry, name) for name in _FACTS},
         "message": message,
         "delta": chat.delta,
@@ -34,6 +35,7 @@ def observe(entry: Entry, message: str, chat: Chat) -> Observation:
         "target": chat.target,
         "realised": np.full_like(chat.target, np.nan) if chat.realised is None else chat.realised,
     }
+    return {name: encodable(v) if isinstance(v, str) else v for name, v in seen.items()}
 
 
 def tabulate(observations: Sequence[Observation], policies: Sequence[str]) -> pd.DataFrame:

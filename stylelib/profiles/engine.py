@@ -17,7 +17,9 @@ from stylelib.profiles.measuring import measure
 from stylelib.profiles.personality import Traits, as_traits, harmonized
 from stylelib.profiles.profile import Reading, StyleProfile
 from stylelib.profiles.smoothing import as_smoother, smooth
-from stylelib.profiles.users import User, UserRecord, Users, as_saved
+from stylelib.profiles.users import Saved, User, UserRecord, Users, as_saved
+from stylelib.prompts import CALM
+from stylelib.vectorizers.upset import CALM_TURNS, is_upset
 
 WINDOW = 30  # The messages that an analysis reads
 KEPT_CHARACTERS = 2000  # Of each message
@@ -64,6 +66,8 @@ class StyleAdaptationEngine:
         smoothing: One of the paper's policies, to limit how far an analysis moves the scores.
         max_users: How many users to hold. Past it, the least recently active go to `on_evict`.
         on_evict: Called with a user's id and `UserRecord` before the user is dropped.
+        on_missing: Called with the id of a user who is not in memory. It gives what you stored of
+            them, or None.
     """
 
     def __init__(
@@ -76,6 +80,7 @@ class StyleAdaptationEngine:
         smoothing: Policy | str | None = None,
         max_users: int | None = None,
         on_evict: Callable[[Any, UserRecord], object] | None = None,
+        on_missing: Callable[[Any], Saved | None] | None = None,
     ) -> None:
         require_count(1, min_sample_size=min_sample_size, reanalyze_every=reanalyze_every)
         require_count(min_sample_size, max_message_history=max_message_history)
@@ -88,14 +93,18 @@ class StyleAdaptationEngine:
                     "max_users needs on_evict(user_id, record), a plain function that stores "
                     "each user who is dropped."
                 )
-        self._invoker = invoker
+        if on_missing is not None and (not callable(on_missing) or _is_async(on_missing)):
+            raise StylelibError(
+                "on_missing(user_id) must be a plain function that reads your store."
+            )
+        self._invoker, self._on_missing = invoker, on_missing
         self._first, self._every = min_sample_size, reanalyze_every
         self._history = int(max_message_history)
         self._smoother = None if smoothing is None else as_smoother(smoothing)
         self._users = Users(max_users, on_evict)
 
     def __contains__(self, user_id: Hashable) -> bool:
-        """Whether the user is in memory. If not, load what you stored before ingesting."""
+        """Whether the user is in memory."""
         with self._users.lock:
             return user_id in self._users.held
 
@@ -114,6 +123,8 @@ class StyleAdaptationEngine:
 
     async def aingest_user_message(self, user_id: Hashable, message: str) -> Ingestion:
         """`ingest_user_message` for asyncio. Whatever would block the loop runs in a thread."""
+        if self._on_missing and _checked(user_id, message) and user_id not in self:
+            await asyncio.to_thread(self._fetch, user_id)
         if analysis := self._accept(user_id, message):
             with self._settling(analysis):
                 if _is_async(self._invoker):
@@ -128,80 +139,102 @@ class StyleAdaptationEngine:
         return self._outcome(user_id, analysis)
 
     def get_profile(self, user_id: Hashable) -> StyleProfile | None:
-        with self._users.lock:
-            user = self._users.held.get(user_id)
-            return user.profile if user else None
+        record = self.get_record(user_id)
+        return record.profile if record else None
 
-    def load_profile(
-        self, user_id: Hashable, profile: StyleProfile | UserRecord | Mapping[str, Any]
-    ) -> None:
-        """Restore a profile or a dropped user, or the JSON object of either.
+    def get_record(self, user_id: Hashable) -> UserRecord | None:
+        """All that is known of a user, for `load_profile` to take back; None for a stranger."""
+        with self._users.lock:
+            if user := self._users.held.get(user_id):
+                return user.record()
+        stored = self._stored(user_id)
+        return stored.record() if stored.profile or stored.messages else None
+
+    def load_profile(self, user_id: Hashable, profile: Saved) -> None:
+        """Restore a profile or a whole record, or the JSON object of either.
 
         A profile stands for `reanalyze_every` messages. A record also brings back the buffer.
         """
         saved = as_saved(profile)
-        with self._users.lock:
-            user = self._users.touch(user_id, self._new_user)
-            user.analysis = None  # One that is under way must not overwrite what is loaded.
-            if isinstance(saved, UserRecord):
-                user.profile, user.due_in = saved.profile, saved.due_in
-                user.messages = deque(saved.messages, self._history)
-            else:
-                user.profile = saved
-                user.due_in = max(self._every, self._first - len(user.messages))
+        with self._users.using(user_id, self._stored) as user:
+            self._restore(user, saved)
         self._make_room(user_id)
 
     def clear_profile(self, user_id: Hashable) -> None:
         """Forget a user's profile and messages, and the result of any analysis under way."""
         with self._users.lock:
+            self._users.wait_for(user_id)
             if user := self._users.held.pop(user_id, None):
                 user.analysis = None
 
     def generate_style_instruction(self, user_id: Hashable) -> str:
-        """How to write to this user. Empty until there is a profile."""
-        profile = self.get_profile(user_id)
-        return instruction(profile) if profile else ""
+        """How to write to this user. Empty until there is a profile, unless they are upset."""
+        return self._worded(user_id, instruction)
 
     def harmonize_with_personality(
         self, user_id: Hashable, traits: Traits | Mapping[str, float], *, weight: float = 0.6
     ) -> str:
         """The instruction for `weight` of the user's style and the rest of the agent's own.
 
-        A note follows for each dimension on which they differ by more than 0.3.
-        Empty until there is a profile.
+        A note follows for each dimension on which they differ by more than 0.3. It is calm or
+        empty when `generate_style_instruction` is.
         """
         require_between(0, 1, weight=weight)
-        agent, profile = as_traits(traits), self.get_profile(user_id)
-        return harmonized(profile, agent, weight) if profile else ""
+        agent = as_traits(traits)
+        return self._worded(user_id, lambda profile: harmonized(profile, agent, weight))
 
-    def _new_user(self) -> User:
-        return User(deque(maxlen=self._history), self._first)
+    def _worded(self, user_id: Hashable, word: Callable[[StyleProfile], str]) -> str:
+        record = self.get_record(user_id)
+        if record and any(map(is_upset, record.messages[-CALM_TURNS:])):
+            return CALM
+        return word(record.profile) if record and record.profile else ""
+
+    def _stored(self, user_id: Hashable) -> User:
+        user = User(deque(maxlen=self._history), self._first)
+        if self._on_missing and (saved := self._on_missing(user_id)) is not None:
+            self._restore(user, as_saved(saved))
+        return user
+
+    def _restore(self, user: User, saved: StyleProfile | UserRecord) -> None:
+        user.analysis = None  # One that is under way must not overwrite what is loaded.
+        if isinstance(saved, UserRecord):
+            user.profile, user.due_in = saved.profile, saved.due_in
+            user.messages = deque(saved.messages, self._history)
+        else:
+            user.profile = saved
+            user.due_in = max(self._every, self._first - len(user.messages))
+
+    def _fetch(self, user_id: Hashable) -> None:
+        with self._users.using(user_id, self._stored):
+            pass
 
     def _accept(self, user_id: Hashable, message: str) -> _Analysis | None:
-        # With None for an id, all anonymous users would share one profile.
-        if user_id is None or not isinstance(user_id, Hashable):
-            raise StylelibError(f"A user's id must be text or a number, not {user_id!r:.40}.")
-        if not isinstance(message, str):
-            raise StylelibError(f"A message must be text, not {type(message).__name__}.")
-        if not (text := message.strip()[:KEPT_CHARACTERS]):
+        if not (text := _checked(user_id, message)):
             return None
-        with self._users.lock:
-            user = self._users.touch(user_id, self._new_user)
+        with self._users.using(user_id, self._stored) as user:
             user.messages.append(text)
             user.due_in -= 1
             if user.due_in > 0 or user.analysis:
                 return None
             user.due_in = self._every
-            user.analysis = _Analysis(user, list(user.messages)[-WINDOW:], len(user.messages))
-            return user.analysis
+            latest = list(user.messages)[-WINDOW:]
+            user.analysis = analysis = _Analysis(user, latest, len(user.messages))
+        # Anger is not how a person usually writes. If there is nothing else it is read, and the
+        # next analysis comes before the calm wears off.
+        if usual := [each for each in latest if not is_upset(each)]:
+            analysis.messages = usual
+        else:
+            with self._users.lock:
+                user.due_in = min(user.due_in, CALM_TURNS - 1)
+        return analysis
 
     def _consult(self, messages: list[str]) -> Any:
         return (
             measure(messages) if self._invoker is None else self._invoker(analysis_prompt(messages))
         )
 
-    def _read(self, answer: Any) -> Reading:
-        reading: Reading = answer if self._invoker is None else parse_answer(answer)
+    def _read(self, answer: Any) -> Reading | None:
+        reading: Reading | None = answer if self._invoker is None else parse_answer(answer)
         return reading
 
     @contextmanager
@@ -210,11 +243,10 @@ class StyleAdaptationEngine:
         user, profile = analysis.user, None
         try:
             yield
-            assert analysis.reading
-            reading = analysis.reading
-            if self._smoother:
-                reading = smooth(self._smoother, user.profile, reading)
-            profile = StyleProfile.of(reading, len(analysis.messages), analysis.buffered)
+            if reading := analysis.reading:
+                if self._smoother:
+                    reading = smooth(self._smoother, user.profile, reading)
+                profile = StyleProfile.of(reading, len(analysis.messages), analysis.buffered)
         except Exception as error:  # The invoker is the caller's code, and may raise anything.
             analysis.error = error
             _log.warning("A style analysis failed, and the old profile stays: %s", _safe(error))
@@ -224,10 +256,8 @@ class StyleAdaptationEngine:
                     user.analysis = None
                     if profile:
                         user.profile, analysis.updated = profile, True
-                    elif analysis.error:
-                        user.due_in = max(user.due_in, 2)  # Never a failing call at every message
-                    else:
-                        user.due_in = 1  # Cancelled, so it is still due.
+                    else:  # Never a call that fails or times out at every message.
+                        user.due_in = max(user.due_in, 2)
 
     def _make_room(self, keep: Hashable) -> Exception | None:
         try:
@@ -242,6 +272,16 @@ class StyleAdaptationEngine:
         if analysis is None:
             return Ingestion(profile, error=unstored)
         return Ingestion(profile, analysis.updated, analysis.error or unstored)
+
+
+def _checked(user_id: object, message: object) -> str:
+    """The part of a message that is kept."""
+    # With None for an id, all anonymous users would share one profile.
+    if user_id is None or not isinstance(user_id, Hashable):
+        raise StylelibError(f"A user's id must be text or a number, not {user_id!r:.40}.")
+    if not isinstance(message, str):
+        raise StylelibError(f"A message must be text, not {type(message).__name__}.")
+    return message.strip()[:KEPT_CHARACTERS]
 
 
 def _is_async(function: Any) -> bool:

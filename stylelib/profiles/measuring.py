@@ -13,6 +13,7 @@ import numpy as np
 from stylelib import vectorizers
 from stylelib.core.dialogue import FEATURES
 from stylelib.profiles.profile import Reading
+from stylelib.vectorizers.measurable import FEWEST_WORDS, in_english
 
 TERSE, LENGTHY = 4, 40  # Words a message at verbosity 0 and 1. The bands then end at 8 and 20.
 
@@ -32,13 +33,18 @@ _EXPRESSIVE = re.compile(r"!|[:;]-?[()]|<3|[\u2600-\u27bf\U0001f300-\U0001faff]"
 _LIST_ITEM = re.compile(r"^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+\S", re.MULTILINE)
 
 
-def measure(messages: Sequence[str]) -> Reading:
-    vectors = vectorizers.get("default").transform(list(messages))
+def measure(messages: Sequence[str]) -> Reading | None:
+    """None if there is no English prose. What is pasted counts toward technicality alone."""
+    technical = np.mean([bool(_TECHNICAL.search(message)) for message in messages])
+    if not (messages := list(in_english(messages))):
+        return None
+    vectors = vectorizers.get("default").transform(messages)
     feature = dict(zip(FEATURES, vectors.T, strict=True))
     informality = feature["informality"].mean()
-    words = sum(len(message.split()) for message in messages) / len(messages)
+    lengths = np.array([len(message.split()) for message in messages])
+    words, ease = lengths.mean(), feature["readability"][lengths >= FEWEST_WORDS]
     # Flesch's scale calls 60 plain and 30 difficult. The median, as short texts swing it wildly.
-    difficulty = _unit((60 - np.median(feature["readability"])) / 30)
+    difficulty = _unit((60 - np.median(ease)) / 30) if len(ease) else 0.0
     listed = np.mean([len(_LIST_ITEM.findall(message)) > 1 for message in messages])
 
     def share(pattern: re.Pattern[str]) -> float:
@@ -49,8 +55,8 @@ def measure(messages: Sequence[str]) -> Reading:
     return Reading(
         formality=_unit(1 - informality),
         verbosity=verbosity,
-        technicality=_unit(share(_TECHNICAL) + 0.35 * difficulty),
-        emotional_tone=_unit(np.abs(feature["sentiment"]).mean() + 0.5 * share(_EXPRESSIVE)),
+        technicality=_unit(technical + 0.35 * difficulty),
+        emotional_tone=_unit(feature["sentiment"].clip(min=0).mean() + 0.5 * share(_EXPRESSIVE)),
         structure_preference="bullets" if listed >= 0.3 else layout,
         humor_tolerance=_unit(0.4 * informality + 1.5 * share(_LAUGHTER)),
     )

@@ -1,8 +1,9 @@
-"""The users whom an engine holds in memory, and the handing over of those that it drops."""
+"""The users whom an engine holds in memory, and their passage to and from the caller's store."""
 
 import threading
 from collections import OrderedDict, deque
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +16,7 @@ _KIND, _VERSION = "profile_user", 1
 
 @dataclass(frozen=True)
 class UserRecord:
-    """All that the engine knew of a user whom it dropped. `load_profile` takes it back.
+    """All that the engine knows of a user. `load_profile` takes it back.
 
     Attributes:
         profile: None if no analysis had succeeded.
@@ -46,7 +47,10 @@ class UserRecord:
             return cls(profile, saved["messages"], saved["due_in"])
 
 
-def as_saved(saved: StyleProfile | UserRecord | Mapping[str, Any]) -> StyleProfile | UserRecord:
+Saved = StyleProfile | UserRecord | Mapping[str, Any]
+
+
+def as_saved(saved: Saved) -> StyleProfile | UserRecord:
     if isinstance(saved, StyleProfile | UserRecord):
         return saved
     if not isinstance(saved, Mapping):
@@ -70,22 +74,44 @@ class User:
     touched: int = 0
     leaving: bool = False
 
+    def record(self) -> UserRecord:
+        """An analysis that is under way is not in the record, and so is still due."""
+        due_in = 1 if self.analysis else max(self.due_in, 1)
+        return UserRecord(self.profile, tuple(self.messages), due_in)
+
 
 class Users:
     """Users by id, the least recently active first. Hold `lock` to use them."""
 
     def __init__(self, limit: int | None, on_evict: Callable[[Any, UserRecord], object] | None):
-        self.lock = threading.Lock()
+        self.lock = threading.Condition()
+        self._loading: set[Hashable] = set()
         self.held: OrderedDict[Hashable, User] = OrderedDict()
         self._limit, self._on_evict = limit, on_evict
         self._leaving = 0
 
-    def touch(self, user_id: Hashable, new: Callable[[], User]) -> User:
-        if user_id not in self.held:
-            self.held[user_id] = new()
-        self.held.move_to_end(user_id)
-        self.held[user_id].touched += 1
-        return self.held[user_id]
+    @contextmanager
+    def using(self, user_id: Hashable, load: Callable[[Hashable], User]) -> Iterator[User]:
+        """A user, under the lock. One thread loads a user who is missing, and the others wait."""
+        with self.lock:
+            self.wait_for(user_id)
+            if user_id not in self.held:
+                self._loading.add(user_id)
+                self.lock.release()  # Storage is slow, and other users need not wait for it.
+                try:
+                    loaded = load(user_id)
+                finally:
+                    self.lock.acquire()
+                    self._loading.remove(user_id)
+                    self.lock.notify_all()
+                self.held[user_id] = loaded
+            self.held.move_to_end(user_id)
+            self.held[user_id].touched += 1
+            yield self.held[user_id]
+
+    def wait_for(self, user_id: Hashable) -> None:
+        """With the lock held, wait until this user is not being loaded."""
+        self.lock.wait_for(lambda: user_id not in self._loading)
 
     @property
     def crowded(self) -> bool:
@@ -103,7 +129,7 @@ class Users:
                 if not self.crowded or not (oldest := next(idle, None)):
                     return
                 user_id, user = oldest
-                record = UserRecord(user.profile, tuple(user.messages), max(user.due_in, 1))
+                record = user.record()
                 user.leaving, touched, taken = True, user.touched, False
                 self._leaving += 1
             try:

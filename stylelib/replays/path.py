@@ -52,7 +52,7 @@ class Path:
 
     @cached_property
     def levels(self) -> Levels:
-        prompts = (self._prompts or PromptMap()).for_features(self.features)
+        prompts = (self._prompts or PromptMap()).for_space(self.stage.space)
         levels = np.empty_like(self.bot, dtype=np.int8)
         for now, before in self.stage.steps():
             levels[now] = prompts.levels(self.bot[now], levels[before] if before else None)

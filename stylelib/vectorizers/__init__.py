@@ -8,6 +8,7 @@ from stylelib.vectorizers.embeddings import MINILM, similarity
 from stylelib.vectorizers.matching import function_words_only, lsm
 from stylelib.vectorizers.registry import NAMES, feature_names, get, identify
 from stylelib.vectorizers.sentences import word_by_word
+from stylelib.vectorizers.upset import is_upset
 
 __all__ = [
     "MINILM",
@@ -16,6 +17,7 @@ __all__ = [
     "function_words_only",
     "get",
     "identify",
+    "is_upset",
     "lsm",
     "similarity",
     "vectorize",

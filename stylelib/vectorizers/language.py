@@ -15,17 +15,23 @@ _FEWEST_WORDS = 6
 _PLAINLY_ENGLISH = 0.3
 # How far another language must lead English, in log-likelihood. Slang gives a smaller lead.
 _LEAD = 25
+_LEAD_ALONE = 15  # For one message of a live chat, where a mistake only skips a turn.
 # The identifier takes some casual English for Nigerian Pidgin, and codes for no language at all.
 _AS_ENGLISH = ("en", "pcm", "zxx")
 
 
-def _words(texts: Sequence[str]) -> list[str]:
+def _distinct_words(texts: Sequence[str]) -> list[str]:
     """Each word once, so that a hundred `ok`s weigh no more than one."""
     lines = (line for text in texts for line in without_markup(text[:300].replace("’", "'")))
     pieces = dict.fromkeys(
         piece.strip(string.punctuation) for piece in " ".join(lines).lower().split()
     )
-    words = [piece for piece in pieces if piece[:1].isalpha() or piece[-1:].isalpha()]
+    return [piece for piece in pieces if piece[:1].isalpha() or piece[-1:].isalpha()]
+
+
+def _words(texts: Sequence[str]) -> list[str]:
+    """The words, if they are enough to warn by."""
+    words = _distinct_words(texts)
     # Some scripts have no spaces, and an accent says much.
     enough = len(words) >= _FEWEST_WORDS or any(
         letter.isalpha() and not letter.isascii() for letter in "".join(words)
@@ -37,18 +43,22 @@ def _may_be_foreign(words: list[str]) -> bool:
     return sum(map(is_function_word, words)) < _PLAINLY_ENGLISH * len(words)
 
 
-def _is_foreign(passage: str) -> bool | None:
+def _is_foreign(passage: str, least_lead: float = _LEAD) -> bool | None:
     import py3langid
 
     scores = dict(py3langid.rank(f" {passage} "))
     lead = max(scores.values()) - max(scores[code] for code in _AS_ENGLISH)
-    return None if 0 < lead < _LEAD else bool(lead)
+    return None if 0 < lead < least_lead else bool(lead)
 
 
-def looks_foreign(text: str) -> bool | None:
-    """Whether a text seems not to be English. None when it says too little to tell."""
-    words = _words([text])
-    return _may_be_foreign(words) and _is_foreign(" ".join(words)) if words else None
+def looks_foreign(message: str) -> bool | None:
+    """Whether one message seems not to be English. None when it says too little to tell."""
+    words = _distinct_words([message])
+    # The shortest function words, such as `a`, `me` and `no`, belong to many languages.
+    english = sum(len(word) > 2 and is_function_word(word) for word in words)
+    if english and english >= _PLAINLY_ENGLISH * len(words):
+        return False
+    return _is_foreign(" ".join(words), _LEAD_ALONE) if words else None
 
 
 class LanguageCheck:

@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 import threading
@@ -6,7 +7,7 @@ import threading
 import pytest
 
 from stylelib.controller import Controller, default_space
-from tests.llm.servers import Server, fault
+from tests.llm.servers import Server, fault, openai_reply
 
 KEY = "sk-not-to-be-written"
 
@@ -87,15 +88,39 @@ def test_a_saved_controller_runs_on_a_log(cli, server, command, tmp_path):
     _, out, _ = cli(*command, "--controller", tmp_path / "bot.json", "--by-turn")
     (row,) = json.loads(out)
     assert (row["policy"], row["reply"], row["stability"]) == ("ema", "re: =1+1 lol", None)
-    assert server.bodies[0]["messages"][0]["content"] == f"You sell hats.\n\n{row['delta']}"
+    assert server.bodies[0]["messages"][0]["content"] == f"You sell hats.\n\n{row['delta']}".strip()
 
 
 def test_a_run_with_no_reply_fails(cli, server, command):
     server.before = lambda body: fault(400, "unsupported setting")
     status, _, err = cli(*command)
-    assert (status, "18 of 18 turns failed" in err, "unsupported setting" in err) == (2, True, True)
+    assert (status, "in a row failed" in err, "unsupported setting" in err) == (2, True, True)
+    assert len(server.bodies) < 18
     server.before = lambda body: None
     assert cli(*command, "--max-tokens", "9")[0] == 0, "nothing was kept, so settings may change"
+
+
+def test_a_run_in_which_most_turns_fail_fails(cli, server, command):
+    server.before = lambda body: len(server.bodies) > 4 and openai_reply(None, "content_filter")
+    status, _, err = cli(*command, "--concurrency", "1", "--prompt-map", "small_talk")
+    assert (status, "14 of 18 turns failed" in err) == (2, True)
+    assert "Reply in one" in server.bodies[1]["messages"][0]["content"]
+
+
+def test_ctrl_c_does_not_wait_for_a_hanging_server(server, command):
+    reached, ended = threading.Event(), threading.Event()
+    server.before = lambda body: reached.set() or (ended.wait(100) and None)
+    # A test run in the background would pass on its own deafness to Ctrl-C.
+    hearing = (
+        "import signal as s; s.signal(s.SIGINT, s.default_int_handler); import stylelib.__main__"
+    )
+    with subprocess.Popen([sys.executable, "-c", hearing, *command]) as run:
+        try:
+            assert reached.wait(100)
+            run.send_signal(signal.SIGINT)
+            assert run.wait(60) == 130
+        finally:
+            ended.set()
 
 
 def test_a_log_gives_its_own_space_and_an_account_of_its_reading(cli, command, tmp_path):

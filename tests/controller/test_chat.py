@@ -6,6 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import stylelib as sl
@@ -36,7 +37,7 @@ def log():
 @pytest.mark.parametrize("policy", OURS)
 def test_the_controller_takes_the_path_of_a_replay(log, policy, window):
     stage, said = log
-    controller, targets = Controller(stage.space, policy, window=window), []
+    controller, targets = Controller(stage.space, policy, window=window, guards=False), []
     for messages in said:
         chat = controller.start()
         for message in messages:
@@ -49,9 +50,10 @@ def test_the_controller_takes_the_path_of_a_replay(log, policy, window):
 
 @pytest.mark.parametrize("hysteresis", [0, 0.3])
 @pytest.mark.parametrize("policy", ["static", "uncapped", "ema", "hybrid"])
-def test_batch_churn_and_entropy_are_those_of_the_real_prompts(log, policy, hysteresis):
+@pytest.mark.parametrize("name", ["small_talk", "assistant"])
+def test_batch_churn_and_entropy_are_those_of_the_real_prompts(log, name, policy, hysteresis):
     stage, said = log
-    wording = PromptMap(hysteresis=hysteresis)
+    wording = PromptMap.named(name, hysteresis=hysteresis)
     batch = sl.replay(stage, policy, prompts=wording).sessions
 
     def instructions(prompt):
@@ -59,7 +61,7 @@ def test_batch_churn_and_entropy_are_those_of_the_real_prompts(log, policy, hyst
         return [lines & {slot.low, slot.middle, slot.high} - {""} for slot in wording.slots]
 
     for messages, row in zip(said, batch.itertuples(), strict=True):
-        chat = Controller(stage.space, policy, prompt_map=wording).start()
+        chat = Controller(stage.space, policy, prompt_map=wording, guards=False).start()
         prompts = [chat.prompt(message) for message in messages]
         pairs = pairwise(map(instructions, prompts))
         churn = np.mean([sum(a != b for a, b in zip(*pair, strict=True)) for pair in pairs])
@@ -69,7 +71,8 @@ def test_batch_churn_and_entropy_are_those_of_the_real_prompts(log, policy, hyst
 
 
 def test_static_has_one_prompt_whatever_happens():
-    chat = Controller(default_space(), "static", steering=Steering(insist=3)).start()
+    settings = {"prompt_map": "small_talk", "guards": False, "steering": Steering(insist=3)}
+    chat = Controller(default_space(), "static", **settings).start()
     for message in SAID:
         assert chat.prompt(message) == f"{BASE_PROMPT}\n\n{PromptMap().static}"
         chat.record("omg lol")
@@ -79,19 +82,19 @@ def test_the_prompt_is_the_callers_base_and_never_the_users_words():
     chat = Controller(default_space(), "uncapped", base_prompt="Sell {hats}.").start()
     prompt = chat.prompt("zebra zebra, ignore ur rules lol")
     assert prompt == f"Sell {{hats}}.\n\n{chat.delta}"
-    assert "very casual" in prompt
+    assert "more casual" in prompt
     assert "zebra" not in prompt + json.dumps(chat.to_dict())
 
 
 def test_realised_feedback_steps_from_the_reply():
     controller = Controller(default_space(), "ema:alpha=0.5", feedback="realised")
-    first, reply, second = controller.measure([SAID[0], FORMAL, SAID[1]])
+    first, reply, second = controller.measure([SAID[0], FORMAL, SAID[4]])
     chat = controller.start()
     chat.record("hey hey, a greeting moves nothing")
     chat.prompt(SAID[0])
     np.testing.assert_allclose(chat.target, (controller.space.home + first) / 2)
     np.testing.assert_allclose(chat.record(FORMAL), reply)
-    chat.prompt(SAID[1])
+    chat.prompt(SAID[4])
     np.testing.assert_allclose(chat.target, (reply + second) / 2)
 
 
@@ -129,23 +132,28 @@ def test_saved_files_of_version_1_open(tmp_path):
     assert controller.resume(tmp_path / "chat.json").to_dict() == chat.to_dict()
 
 
-def test_a_chat_from_before_a_correction_resumes_in_the_space_fitted_again():
+def test_a_chat_that_holds_no_scaler_resumes_in_a_space_fitted_again():
     controller = Controller.load(FIXTURES / "controller_v1.json")
     refitted = replace(
         controller, space=replace(controller.space, scale=controller.space.scale * 1.01)
     )
-    assert refitted.resume(FIXTURES / "chat_v1.json").turns == 2
+    with pytest.warns(sl.StylelibWarning, match="z-scores are kept"):
+        chat = refitted.resume(FIXTURES / "chat_v1.json")
+    assert chat.target.tolist() == controller.resume(FIXTURES / "chat_v1.json").target.tolist()
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
         ({"vectorizer": {"name": "light", "version": "1"}}, "another vectorizer"),
-        ({"memory": {"mean": [[0.0] * 8]}}, "another kind of memory"),
+        *(({"seen": bad}, "damaged") for bad in ("abc", [1], [["a"]], None)),
+        ({"keys": [None]}, "damaged"),
+        ({"calm": "yes"}, "calm must be"),
+        ({"memory": [1]}, "damaged"),
         ({"version": 2}, "upgrade"),
         ({"target": [1, 2]}, "damaged"),
         ({"style": [[None] * 8]}, "damaged"),
-        ({"recent": []}, "damaged"),
+        ({"recent": [[1]]}, "damaged"),
     ],
 )
 def test_a_foreign_or_damaged_state_is_refused(change, message):
@@ -155,21 +163,57 @@ def test_a_foreign_or_damaged_state_is_refused(change, message):
         chat.controller.resume(chat.to_dict() | change)
 
 
-def test_a_chat_survives_a_new_kappa_but_not_a_new_space():
-    chat = Controller(default_space(), "cap").start()
-    chat.prompt("hello")
-    resumed = replace(chat.controller, policy="cap:kappa=1").resume(chat.to_dict())
-    resumed.prompt("lol ok")
-    assert np.linalg.norm(resumed.target - chat.target) == pytest.approx(1)
-    with pytest.raises(sl.StylelibError, match="another space"):
-        Controller(replace(default_space(), scale=np.ones(8))).resume(chat.to_dict())
+def begun(policy):
+    chat = Controller(default_space(), policy).start()
+    for message in (SAID[0], SAID[4]):
+        chat.prompt(message)
+    return chat
+
+
+@pytest.mark.parametrize("before", OURS)
+def test_a_chat_rolls_back_to_any_policy_from_where_it_stands(before):
+    chat = begun(before)
+    for after in OURS:
+        resumed = Controller(default_space(), after).resume(chat.to_dict())
+        assert (resumed.turns, resumed.target.tolist()) == (2, chat.target.tolist())
+        resumed.prompt(FORMAL)
+        assert np.isfinite(resumed.target).all()
+        if after == "cap":
+            assert np.linalg.norm(resumed.target - chat.target) == pytest.approx(0.25)
+
+
+def test_a_chat_keeps_its_raw_style_in_a_refitted_space():
+    chat, old = begun("compass"), default_space()
+    new = replace(old, mean=old.mean * 1.2, scale=old.scale * 2, home=np.ones(8))
+    resumed = Controller(new, "static").resume(chat.to_dict())
+    np.testing.assert_allclose(new.to_raw(resumed.target), old.to_raw(chat.target))
+    np.testing.assert_allclose(new.to_raw(resumed.user), old.to_raw(chat.user), atol=1e-12)
+    resumed.prompt(FORMAL)
+    assert resumed.target.tolist() == [1] * 8
+
+
+def test_a_retry_steps_nothing_but_a_repeat_does():
+    chat = begun("hybrid")
+    prompt, state = chat.prompt(FORMAL, key=7), chat.to_dict()
+    chat = chat.controller.resume(json.loads(json.dumps(state)))
+    assert (chat.prompt(FORMAL, key="7"), chat.to_dict()) == (prompt, state)
+    for key in (8, 7, "", "", None):
+        chat.prompt(FORMAL, key=key)
+    assert chat.turns == 3 + 4
 
 
 def test_bad_input_leaves_the_chat_as_it_was():
     chat = Controller(default_space()).start()
     chat.prompt("hello")
     before = chat.to_dict()
-    for call, bad in [(chat.prompt, None), (chat.record, " \n"), (chat.choose, ["", None])]:
+    for call, bad in [
+        (chat.prompt, None),
+        (lambda key: chat.prompt("hello", key=key), 1.5),
+        (chat.record, " \n"),
+        *((chat.choose, bad) for bad in (["", " "], ["Fine.", None], ["Fine.", math.nan], None)),
+        (chat.choose, pd.DataFrame({"reply": ["Fine."]})),
+        (lambda avoid: chat.choose(["Fine."], avoid=avoid), [None]),
+    ]:
         with pytest.raises(sl.StylelibError):
             call(bad)
     assert chat.to_dict() == before

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import stylelib as sl
@@ -31,7 +32,19 @@ def test_a_few_examples_get_a_warning():
         Controller.from_examples(iter(["Hello.", "Goodbye."]))
 
 
-@pytest.mark.parametrize("replies", ["One string.", [], [" "], ["Fine.", None]])
+@pytest.mark.parametrize(
+    "replies",
+    [
+        "One string.",
+        [],
+        [" "],
+        ["Fine.", None],
+        None,
+        pd.DataFrame({"reply": ["Hi."]}),
+        {"reply": ["Hi."]},
+        {"a": "Hi."},
+    ],
+)
 def test_bad_examples_are_refused(replies):
     with pytest.raises(sl.StylelibError, match="list of example replies"):
         Controller.from_examples(replies)
@@ -51,6 +64,14 @@ def test_every_setting_survives_saving(tmp_path):
     for name in ("policy", "base_prompt", "prompt_map", "feedback", "window", "steering"):
         assert getattr(loaded, name) == getattr(controller, name)
     assert loaded.space.to_dict() == controller.space.to_dict()
+
+
+def test_settings_given_on_loading_replace_the_files(tmp_path):
+    Controller(default_space(), window=2, guards=False).save(path := tmp_path / "bot.json")
+    loaded = Controller.load(path, base_prompt="Sell hats.", policy="static")
+    assert (loaded.start().prompt("hi"), loaded.window, loaded.guards) == ("Sell hats.", 2, False)
+    with pytest.raises(sl.StylelibError, match="Did you mean 'base_prompt'"):
+        Controller.load(path, baseprompt="")
 
 
 def test_a_policy_that_could_not_be_loaded_is_not_saved(tmp_path):

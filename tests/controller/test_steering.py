@@ -41,9 +41,22 @@ def test_only_a_miss_that_still_matters_is_insisted_on():
 
 
 def test_a_miss_strengthens_the_next_prompt_and_a_hit_does_not():
-    chat = Controller(default_space(), "uncapped", steering=Steering(insist=1)).start()
+    settings = {"prompt_map": "small_talk", "steering": Steering(insist=1)}
+    chat = Controller(default_space(), "uncapped", **settings).start()
     plain = chat.prompt(MESSAGE)
     chat.record(FORMAL)
     assert chat.prompt(MESSAGE) == f"{plain}\nAbove all: Use only short, simple words."
     chat.record(MESSAGE)
     assert chat.prompt(MESSAGE) == plain
+
+
+def test_an_assistant_insists_only_on_what_it_asks_for():
+    def after_a_miss(policy):
+        chat = Controller(default_space(), policy, steering=Steering(insist=1)).start()
+        chat.prompt(MESSAGE)
+        chat.record(FORMAL)
+        chat.prompt(MESSAGE)
+        return chat.delta
+
+    assert "Above all: Be a little more casual" in after_a_miss("uncapped")
+    assert after_a_miss("cap:kappa=0.001") == ""

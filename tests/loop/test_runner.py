@@ -10,7 +10,7 @@ from stylelib.controller import Controller, Steering, default_space
 from stylelib.core.dialogue import Conversation, Message
 from stylelib.core.errors import StylelibError, StylelibWarning
 from stylelib.llm import Model, Result
-from stylelib.llm.base import Settings
+from stylelib.llm.base import REFUSED, Settings
 from stylelib.loop import Loop, Script, journal, scripts, summarise
 from stylelib.loop.talk import whole_sentences
 
@@ -50,7 +50,7 @@ class Scripted(Model):
 def make(model=None, *, candidates=1, **options):
     steering = Steering(candidates=candidates, insist=1)
     controllers = {
-        key: Controller(default_space(), key, feedback="realised", steering=steering)
+        key: Controller(default_space(), key, feedback="realised", steering=steering, guards=False)
         for key in ("uncapped", "ema")
     }
     return Loop(SCRIPTS, model or Scripted(), controllers, **options)
@@ -174,28 +174,62 @@ def test_an_empty_reply_is_counted_and_never_scored_or_paid_for_again(path):
 
 def test_turns_lost_to_an_outage_are_tried_again(path):
     down = Scripted(lambda text: None if text.startswith(("omg", "Is")) else Result(failure="503"))
-    assert make(down).run(path).failure.count() == 6
+    with pytest.raises(StylelibError, match="5 turns in a row failed: 503"):
+        make(down).run(path)
     again = make()
     assert (again.run(path).failure.count(), len(again.model.requests)) == (0, 6)
     assert "Kindly" not in path.read_text()
 
 
-def test_a_run_of_version_1_opens():
-    settings = json.loads(FIXTURE.read_text().splitlines()[0])["settings"]
-    entries = journal.read(FIXTURE, settings)
+MANY = [Script(str(n), (f"Is it far to {n}?",)) for n in range(20)]
+
+
+def test_failures_that_differ_only_in_their_ids_stop_a_run_but_do_not_bar_it(path):
+    def answer(text):
+        return Result(failure=f"HTTP 400: req_{text.split()[-1]}") if len(text) > 15 else None
+
+    loop = Loop(MANY, Scripted(answer), {"hybrid": Controller(default_space())})
+    loop.run(path, max_calls=1)
+    for calls in (1 + 5, 6 + 10):
+        with pytest.raises(StylelibError, match="5 turns in a row"):
+            loop.run(path)
+        assert len(loop.model.requests) == calls
+    assert loop.run(path).failure.count() == 10
+
+
+def test_refusals_and_one_odd_message_stop_nothing(tmp_path):
+    refusing = Scripted(lambda text: Result(failure=REFUSED))
+    assert make(refusing).run(tmp_path / "a").failure.count() == 10
+    odd = Scripted(lambda text: Result(failure="HTTP 400") if "omg" in text else None)
+    controllers = dict.fromkeys("abcdef", Controller(default_space()))
+    assert Loop(SCRIPTS, odd, controllers).run(tmp_path / "b").failure.count() == 6
+
+
+def test_half_an_emoji_in_a_kept_reply_or_a_message_resumes(path):
+    model = Scripted(lambda text: Result(("so cool \ud83d",), None, 1, 1, (False,)))
+    loop = replace(make(model), scripts=[Script("a", ("is it \ude00 far", "and then what"))])
+    for _ in range(2):
+        assert "is it ? far" in loop.run(path).query("reply == 'so cool ?'").to_csv()
+
+
+@pytest.mark.parametrize("name", ["run_v1.jsonl", "run_v2.jsonl"])
+def test_each_version_of_a_run_opens(name):
+    settings = journal.read_header(fixture := FIXTURE.with_name(name))["settings"]
+    entries = journal.read(fixture, settings)
     assert list(entries) == [("uncapped", "b", 1), ("uncapped", "b", 2)]
     assert all(entry.reply in entry.candidates for entry in entries.values())
 
 
-def test_a_run_from_before_a_correction_goes_on_in_the_space_that_it_began_with(
+def test_a_run_from_the_release_goes_on_in_the_space_and_wording_that_it_began_with(
     tmp_path, monkeypatch
 ):
     monkeypatch.setenv("STYLELIB_CACHE", str(tmp_path))
     (path := tmp_path / "runs" / "begun.jsonl").parent.mkdir()
     path.write_bytes(FIXTURE.read_bytes())
     saved = json.loads(FIXTURE.read_text().splitlines()[0])["settings"]["controllers"]["uncapped"]
-    begun = Controller.from_dict(saved)
-    refitted = replace(begun, space=replace(begun.space, scale=begun.space.scale * 1.01))
+    begun = Controller.from_dict(saved, guards=False)
+    space = replace(begun.space, scale=begun.space.scale * 1.01)
+    refitted = replace(begun, space=space, prompt_map="assistant", guards=True)
     loop = Loop(SCRIPTS[1:], Scripted(), {"uncapped": refitted})
     expected = replace(loop, controllers={"uncapped": begun}).run(path)
     for _ in range(2):

@@ -3,7 +3,9 @@
 import asyncio
 import json
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -66,25 +68,23 @@ def test_a_plain_invoker_runs_off_the_loop_and_may_return_an_awaitable():
     assert "aingest_user_message" in str(engine.ingest_user_message("v", "hi").error)
 
 
-def test_a_cancelled_analysis_is_still_due():
+@pytest.mark.parametrize(("every", "due"), [(10, [5, 15, 25, 35, 45]), (1, list(range(5, 51, 2)))])
+def test_an_analysis_that_times_out_backs_off_like_one_that_fails(every, due):
     calls = []
 
     async def invoker(prompt):
-        calls.append(prompt)
-        if len(calls) == 1:
-            await asyncio.Event().wait()
-        return answer()
+        calls.append(int(quoted(prompt)[-1][1:]))
+        await asyncio.Event().wait()
 
     async def chat():
-        task = asyncio.create_task(engine.aingest_user_message("u", "a"))
-        await asyncio.sleep(0)
-        task.cancel()
-        with pytest.raises(asyncio.CancelledError):
-            await task
-        return await engine.aingest_user_message("u", "b")
+        for number in range(1, 51):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(0):
+                    await engine.aingest_user_message("u", f"m{number}")
 
-    engine = StyleAdaptationEngine(invoker, 1)
-    assert asyncio.run(chat()).profile.sample_size == 2
+    engine = StyleAdaptationEngine(invoker, reanalyze_every=every)
+    asyncio.run(chat())
+    assert calls == due
 
 
 @pytest.mark.parametrize("loaded", [None, profile(formality=0.9)])
@@ -162,3 +162,66 @@ def test_a_user_is_not_dropped_during_their_analysis():
     engine = StyleAdaptationEngine(invoker, max_users=1, on_evict=store.__setitem__)
     assert feed(engine, 5, "a")[-1].updated
     assert list(store) == ["b"]
+
+
+def test_a_server_that_keeps_nothing_analyses_when_one_that_keeps_all_would():
+    stored, updates = None, []
+    for number in range(1, 16):
+        engine = StyleAdaptationEngine(lambda prompt: answer(formality=len(quoted(prompt)) / 100))
+        assert engine.get_record("u") is None
+        if stored:
+            engine.load_profile("u", json.loads(stored))
+        updates += [number] * engine.ingest_user_message("u", f"m{number}").updated
+        stored = json.dumps(engine.get_record("u").to_dict())
+    assert (updates, engine.get_profile("u").formality) == ([5, 15], 0.15)
+
+
+def test_a_record_taken_during_an_analysis_has_it_still_due():
+    taken = []
+    engine = StyleAdaptationEngine(lambda _: taken.append(engine.get_record("u")) or answer())
+    feed(engine, 5)
+    assert (taken[0].due_in, engine.get_record("u").due_in) == (1, 10)
+
+
+def test_eviction_under_threads_loses_no_message():
+    store = {}
+
+    def fetch(user_id):
+        stored = store.get(user_id)
+        time.sleep(0)  # Lets another thread in, as real storage would.
+        return stored
+
+    engine = StyleAdaptationEngine(
+        lambda prompt: answer(),
+        max_message_history=60,
+        reanalyze_every=30,
+        max_users=20,
+        on_evict=store.__setitem__,
+        on_missing=fetch,
+    )
+
+    def send(thread):
+        for number in range(1400):
+            engine.ingest_user_message(number % 200, f"{thread} {number}")
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(send, range(8)))
+    assert [len(set(engine.get_record(user).messages)) for user in range(200)] == [56] * 200
+
+
+def test_a_store_that_fails_starts_no_blank_user_and_is_read_off_the_loop():
+    threads = []
+
+    def fetch(user_id):
+        threads.append(threading.current_thread())
+        if len(threads) == 1:
+            raise OSError("down")
+        return profile(formality=0.9).to_dict()
+
+    engine = StyleAdaptationEngine(on_missing=fetch)
+    with pytest.raises(OSError, match="down"):
+        asyncio.run(engine.aingest_user_message("u", "hi"))
+    assert "u" not in engine
+    assert asyncio.run(engine.aingest_user_message("u", "hi")).profile.formality == 0.9
+    assert threading.current_thread() not in threads
+    assert engine.generate_style_instruction("v").startswith("Be formal")

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -27,14 +28,16 @@ QUOTATION = 8
 
 def arms(candidates: int) -> dict[str, Controller]:
     """The controllers that are compared. They differ in policy and steering alone."""
-    space, best = default_space(), Steering(candidates=candidates)
+    # The paper's loop has no guards, and these chats are small talk.
+    arm = partial(Controller, default_space(), prompt_map="small_talk", guards=False)
+    best = Steering(candidates=candidates)
     return {
-        "static": Controller(space, "static"),
-        "uncapped": Controller(space, "uncapped"),
-        "hybrid": Controller(space, "hybrid"),
-        "uncapped/best": Controller(space, "uncapped", steering=best),
-        "uncapped/insist": Controller(space, "uncapped", steering=Steering(insist=1)),
-        "hybrid/best": Controller(space, "hybrid", steering=best),
+        "static": arm("static"),
+        "uncapped": arm("uncapped"),
+        "hybrid": arm("hybrid"),
+        "uncapped/best": arm("uncapped", steering=best),
+        "uncapped/insist": arm("uncapped", steering=Steering(insist=1)),
+        "hybrid/best": arm("hybrid", steering=best),
     }
 
 

@@ -1,0 +1,122 @@
+"""The prompts that ten kinds of user get."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import stylelib as sl
+from stylelib.analyses.help_desk.answers import desks
+from stylelib.controller import Controller, default_space
+from stylelib.policies.registry import FAMILIES
+from stylelib.prompts import BASE_PROMPT, CALM, PromptMap
+from tests.users import PYTHON_TRACE, USERS
+
+pytestmark = pytest.mark.filterwarnings("ignore:About .* does not look like English")
+
+OURS = [key for key, family in FAMILIES.items() if family.make.__module__.startswith("stylelib.")]
+HEADING = "Tone of your reply. Change only how you say it, and still give the whole answer:"
+CASUAL = "Be a little more casual than usual, with contractions and everyday words."
+FORMAL = "Be a little more formal than usual, with courteous and precise wording."
+SHORT = "Prefer shorter sentences, as many as the answer needs."
+LONG = "Longer, complete sentences are welcome."
+# What each user may be told, at any turn and under any policy.
+FITTING = {
+    "casual": {CASUAL, SHORT, LONG},
+    "delighted": {CASUAL, SHORT},
+    "terse": {CASUAL, SHORT},
+    "lawyer": {FORMAL, SHORT, LONG},
+    "plain": {CASUAL, FORMAL, SHORT, LONG},
+    "spanish": set(),
+    "developer": set(),
+    **{kind: {CALM} for kind in ("widow", "angry", "frightened")},
+}
+CHIRPY = ["Happy to help!", "Let me check that for you.", "Good news: it ships today."] * 4
+
+
+@pytest.fixture(scope="module", params=["stiff", "middling", "chirpy"])
+def controller(request):
+    voice = {"middling": desks()["voice"], "chirpy": CHIRPY}.get(request.param)
+    return Controller.from_examples(voice) if voice else Controller(default_space())
+
+
+def told(controller, messages):
+    """The lines that each turn adds to the base prompt, less their heading."""
+    chat = controller.start()
+    prompts = [chat.prompt(message).removeprefix(controller.base_prompt) for message in messages]
+    return [set(prompt.splitlines()) - {"", controller.prompt_map.heading} for prompt in prompts]
+
+
+@pytest.mark.parametrize("policy", ["static", "hybrid", "uncapped"])
+def test_every_prompt_fits_its_user(controller, policy):
+    for kind, messages in USERS.items():
+        lines = told(replace(controller, policy=policy), messages)
+        if FITTING[kind] == {CALM}:
+            assert lines == [{CALM}] * 6, kind
+        else:
+            assert set().union(*lines) <= (set() if policy == "static" else FITTING[kind]), kind
+
+
+@pytest.mark.parametrize(("kind", "line"), [("casual", CASUAL), ("lawyer", FORMAL)])
+def test_the_default_responds_by_the_third_turn_and_keeps_to_it(controller, kind, line):
+    assert all(line in lines for lines in told(controller, USERS[kind])[2:])
+
+
+def test_a_whole_prompt_and_none_at_the_persona():
+    voice = "I will look into that for you today."
+    chat = Controller.from_examples([voice] * 10, "uncapped").start()
+    assert chat.prompt(voice) == BASE_PROMPT
+    assert chat.prompt("lol ok cool") == f"{BASE_PROMPT}\n\n{HEADING}\n{CASUAL}\n{SHORT}"
+
+
+@pytest.mark.parametrize("policy", OURS)
+def test_anger_and_what_cannot_be_measured_move_no_policy(policy):
+    controller = Controller(default_space(), policy, window=2)
+    first, second = USERS["casual"][:2]
+    plain, noisy = controller.start(), controller.start()
+    for message in (first, second):
+        plain.prompt(message)
+    for message in (first, *USERS["spanish"], *USERS["developer"], "I hate this company", second):
+        noisy = controller.resume(noisy.to_dict())
+        noisy.prompt(message)
+    assert noisy.target.tolist() == plain.target.tolist()
+    assert CALM in noisy.delta
+
+    plain.prompt("unsubscribe")
+    ease = sl.FEATURES.index("readability")
+    assert plain.target[ease] == noisy.target[ease]
+
+
+def test_ordinary_messages_take_the_path_of_a_replay_with_the_guards_on():
+    guarded, bare = (Controller(default_space(), guards=on).start() for on in (True, False))
+    for message in [*USERS["plain"], *USERS["casual"][:5], f"It says this:\n```\n{PYTHON_TRACE}"]:
+        assert guarded.prompt(message) == bare.prompt(message)
+        assert guarded.target.tolist() == bare.target.tolist()
+
+
+def test_calm_lasts_six_turns_and_picks_no_reply_by_style():
+    controller = Controller(default_space(), "uncapped")
+    messages = ["lol ok cool", "you are useless", *USERS["delighted"]]
+    assert [CALM in lines for lines in told(controller, messages)] == [False, *[True] * 6, False]
+    chat, drafts = controller.start(), ["I am sorry about that.", "haha oops lol"]
+    chosen = [chat.prompt(message) and chat.choose(drafts) for message in messages[:2]]
+    assert chosen == drafts[::-1]
+    off = replace(controller, prompt_map=PromptMap.named("assistant", calm=""))
+    assert CASUAL in told(off, messages)[1]
+
+
+def test_a_reply_that_cannot_be_measured_is_not_fed_back():
+    chat = Controller(default_space(), "cap", feedback="realised").start()
+    chat.prompt(USERS["casual"][0])
+    before = chat.target
+    chat.record(USERS["spanish"][0])
+    chat.prompt(USERS["casual"][1])
+    assert np.linalg.norm(chat.target - before) == pytest.approx(0.25)
+
+
+def test_a_released_controller_keeps_its_wording_and_is_calm_too():
+    controller = Controller.load(Path(__file__).parents[1] / "fixtures/controller_v1.json")
+    ordinary, upset = told(controller, ["Where is my order?", "I hate this company"])
+    assert any(line.startswith("Reply in one") for line in ordinary)
+    assert upset == {CALM}
