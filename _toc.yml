@@ -21,6 +21,7 @@ parts:
   - caption: In practice
     chapters:
       - file: notebooks/choosing_a_policy
+      - file: notebooks/help_desk
       - file: notebooks/profiles
       - file: notebooks/your_own_logs
   - caption: In sum
@@ -37,6 +38,7 @@ parts:
       - file: book/reference/logs
       - file: book/reference/vectorizers
       - file: book/reference/controller
+      - file: book/reference/server
       - file: book/reference/models
       - file: book/reference/loop
       - file: book/reference/profiles
