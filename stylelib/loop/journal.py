@@ -52,9 +52,11 @@ def read(path: Path, settings: Mapping[str, Any], *, with_outage: bool = False) 
             entries = [Entry(**json.loads(line)) for line in lines if line.strip()]
             kept = {entry.key: entry for entry in entries}
             kept = kept if with_outage else _without_outage(kept)
-            # With nothing to keep, as after a mistyped model's name, any settings may take over.
-            if kept:
-                _require_same(header["settings"], json.loads(json.dumps(settings)))
+            # With no reply to keep, as after a mistyped model's name, any settings may take over.
+            ours = json.loads(json.dumps(settings))
+            if header["settings"] != ours and not any(entry.reply for entry in entries):
+                return {}
+            _require_same(header["settings"], ours)
             return kept
     except StylelibError as error:
         raise StylelibError(

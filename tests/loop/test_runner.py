@@ -197,6 +197,13 @@ def test_failures_that_differ_only_in_their_ids_stop_a_run_but_do_not_bar_it(pat
     assert loop.run(path).failure.count() == 10
 
 
+def test_a_run_that_only_thought_can_be_mended_in_the_same_file(path):
+    thinking = Scripted(lambda text: Result.of([("<think>Hm", True)], 9, 10))
+    with pytest.raises(StylelibError, match="Raise max_tokens"):
+        make(thinking).run(path)
+    assert make(Scripted(max_tokens=99)).run(path).failure.count() == 0
+
+
 def test_refusals_and_one_odd_message_stop_nothing(tmp_path):
     refusing = Scripted(lambda text: Result(failure=REFUSED))
     assert make(refusing).run(tmp_path / "a").failure.count() == 10
