@@ -12,7 +12,7 @@ from stylelib.replays.stage import prepare
 def test_one_chat_shows_the_instructions_that_a_controller_gives(hysteresis):
     policy, prompts = sl.policies.ema(0.7), PromptMap(hysteresis=hysteresis)
     space = prepare(sl.load("sample")).space
-    chat = sl.Controller(space, policy, prompt_map=prompts).start()
+    chat = sl.Controller(space, policy, prompt_map=prompts, guards=False).start()
     source = next(each for each in conversations("sample") if each.key == "late_parcel")
     messages = [turn.text for turn in source.turns() if turn.speaker == "user"]
 

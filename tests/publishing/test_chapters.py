@@ -159,6 +159,7 @@ def test_each_pasted_experiment_runs_its_model_as_the_librarys_does(monkeypatch)
         monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
         for path, arguments in {
             "open_models.experiment.open_models": (["openai:parrot"], 3, 2, 2),
+            "help_desk.answers.help_desk": ("openai:parrot", 1),
             "profiles.model_profiles": ("openai:parrot",),
             "sensitivity.validity.embedding_validity": (sl.vectorizers.MINILM, "sample", 3),
         }.items():
