@@ -24,6 +24,6 @@ def _milliseconds(controller: Controller) -> float:
 
 def measure() -> list[dict[str, Any]]:
     controller = Controller(default_space(), "hybrid")
-    controller.start().prompt("This first message loads the vectorizer.")
+    controller.warm_up()
     row = {"baseline": None, "ours": _milliseconds(controller), "unit": "ms", "ratio": None}
     return [{"work": "a controller's turn, at the median", **row, "goal": "under 2 ms"}]

@@ -8,10 +8,9 @@ from uuid import UUID
 
 import numpy as np
 
-from stylelib import vectorizers
 from stylelib.controller.steering import PARROT, echo
 from stylelib.core import storage
-from stylelib.core.dialogue import FEATURES, VectorizerId, utterance_key
+from stylelib.core.dialogue import VectorizerId, utterance_key
 from stylelib.core.errors import StylelibError, checked, require_count, warn
 from stylelib.core.geometry import Array, Mask
 from stylelib.core.space import StyleSpace
@@ -105,7 +104,7 @@ class Chat:
 
     def _take(self, message: str) -> None:
         settings, said = self.controller, _digest(utterance_key(message))
-        (user,) = settings.measure([message])
+        user = settings._style(message)
         counts, foreign = self._measurable(message)
         upset = settings.guards and bool(settings.prompt_map.calm) and is_upset(message)
         target = self.target
@@ -124,9 +123,7 @@ class Chat:
         self.turns += 1
 
     def _measurable(self, text: str) -> tuple[Mask, bool]:
-        # A vectorizer of one's own may be made for code, or for another language.
-        ours = self.controller.space.vectorizer.name.partition(":")[0] in vectorizers.NAMES
-        if self.controller.guards and ours and len(self.target) == len(FEATURES):
+        if self.controller._screens:
             return measurable(text, self._foreign)
         return np.ones(len(self.target), bool), False
 
@@ -168,7 +165,7 @@ class Chat:
         reply = without_thinking(reply)
         if not reply.strip():
             raise StylelibError("A blank reply has no style. If the model failed, skip `record`.")
-        realised: Array = self.controller.measure([reply])[0]
+        realised: Array = self.controller._style(reply)
         self.realised = realised
         # A greeting answers no target, so it does not move the policy from home.
         if self.controller.feedback == "realised" and self.turns:

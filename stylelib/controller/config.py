@@ -13,7 +13,7 @@ from stylelib import policies, vectorizers
 from stylelib.controller.chat import Chat
 from stylelib.controller.steering import Steering
 from stylelib.core import storage
-from stylelib.core.dialogue import STUDY_VECTORIZER
+from stylelib.core.dialogue import FEATURES, STUDY_VECTORIZER
 from stylelib.core.errors import StylelibError, checked, require_choice, require_count, warn
 from stylelib.core.geometry import Array
 from stylelib.core.space import StyleSpace
@@ -139,6 +139,18 @@ class Controller:
     @cached_property
     def _loaded(self) -> Transformer:
         return vectorizers.get(self.vectorizer)
+
+    @cached_property
+    def _screens(self) -> bool:
+        """Whether to pass over all but English prose. One's own vectorizer may read more."""
+        ours = self.space.vectorizer.name.partition(":")[0] in vectorizers.NAMES
+        return self.guards and ours and self.space.features == FEATURES
+
+    def _style(self, text: str) -> Array:
+        """One text's style, with no warning of a language that the guards will pass over."""
+        loaded: Any = self._loaded
+        raw = loaded.checked_measure([text]) if self._screens else loaded.transform([text])
+        return self.space.standardise(np.asarray(raw)[0])
 
     def measure(self, texts: list[str]) -> Array:
         """The standardised style of each text."""

@@ -13,7 +13,7 @@ from stylelib.policies.registry import FAMILIES
 from stylelib.prompts import BASE_PROMPT, CALM, PromptMap
 from tests.users import PYTHON_TRACE, USERS
 
-pytestmark = pytest.mark.filterwarnings("ignore:About .* does not look like English")
+pytestmark = pytest.mark.filterwarnings("error::stylelib.errors.StylelibWarning")
 
 OURS = [key for key, family in FAMILIES.items() if family.make.__module__.startswith("stylelib.")]
 HEADING = "Tone of your reply. Change only how you say it, and still give the whole answer:"

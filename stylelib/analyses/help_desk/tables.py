@@ -10,7 +10,7 @@ from stylelib.analyses.records import recorded
 from stylelib.datasets import told_feelings
 
 ARMS = {
-    "none": "No delta",
+    "none": "No instruction",
     "small_talk": "Small talk",
     "assistant": "Assistant",
     "dealt": "Assistant, dealt out",
