@@ -17,7 +17,9 @@ from tests.logs.writers import EXCHANGE_WRITERS, WRITERS, lines, parquet, said, 
 
 AWKWARD = ["NA", "null", "007", "1e5", "=A1 or so", 'a "b", c;\td', "two\n\nlines", " é’😅 ", "[{'"]
 LETTERS = st.characters(exclude_categories=("Cc", "Cs", "Co", "Cn"), exclude_characters="\ufeff")
-TEXTS = st.sampled_from(AWKWARD) | st.text(LETTERS, min_size=1, max_size=12).filter(str.strip)
+# `st.text` would also draw the library's own constants, such as `<think>`, which is not said.
+RANDOM = st.lists(LETTERS, min_size=1, max_size=12).map("".join).filter(str.strip)
+TEXTS = st.sampled_from(AWKWARD) | RANDOM
 MESSAGES = st.tuples(st.sampled_from(["user", "bot"]), TEXTS)
 CHATS = st.lists(st.lists(MESSAGES, min_size=1, max_size=6), min_size=1, max_size=4)
 PAIRS = st.lists(st.lists(st.tuples(TEXTS, TEXTS), min_size=1, max_size=4), min_size=1, max_size=3)
