@@ -50,8 +50,10 @@ def test_chats_read_back_and_so_does_their_conversion(write, chats, seed, saved,
 @given(pairs=PAIRS, seed=st.integers(0, 999))
 def test_exchanges_read_back_and_so_does_their_conversion(write, pairs, seed, saved, cli):
     chats = [[m for p, r in chat for m in (("user", p), ("bot", r))] for chat in pairs]
-    assert said(path := saved(write(chats, Random(seed)))) == chats
-    assert said(saved(cli("convert", path)[1], "converted")) == chats
+    read = said(path := saved(write(chats, Random(seed))))
+    # Requests that name no session are gathered by their opening, so equal chats come together.
+    assert sorted(read) == sorted(chats)
+    assert said(saved(cli("convert", path)[1], "converted")) == read
 
 
 @quick
