@@ -51,8 +51,9 @@ def test_chats_read_back_and_so_does_their_conversion(write, chats, seed, saved,
 def test_exchanges_read_back_and_so_does_their_conversion(write, pairs, seed, saved, cli):
     chats = [[m for p, r in chat for m in (("user", p), ("bot", r))] for chat in pairs]
     read = said(path := saved(write(chats, Random(seed))))
-    # Requests that name no session are gathered by their opening, so equal chats come together.
-    assert sorted(read) == sorted(chats)
+    # Lone responses name no session and are gathered by their opening, so equal ones come together.
+    in_order = sorted if write.__name__ == "chained_responses" else list
+    assert in_order(read) == in_order(chats)
     assert said(saved(cli("convert", path)[1], "converted")) == read
 
 
