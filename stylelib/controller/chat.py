@@ -96,10 +96,11 @@ class Chat:
         if not isinstance(key, str | Integral | UUID | None):
             raise StylelibError(f"A turn's key must be text or a whole number, not {key!r:.40}.")
         # An empty header would make every later message a retry of the first.
-        keys = set() if key in (None, "") else {_digest(str(key))}
-        if self._keys.isdisjoint(keys):
+        if key in (None, ""):
             self._take(message)
-            self._keys |= keys
+        elif (turn := _digest(str(key))) not in self._keys:
+            self._take(message)
+            self._keys.add(turn)
         return "\n\n".join(filter(None, [self.controller.base_prompt, self.delta]))
 
     def _take(self, message: str) -> None:

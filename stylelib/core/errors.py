@@ -75,7 +75,7 @@ def checked(texts: Iterable[str], what: str = "texts") -> Iterator[str]:
     # Iterating over a table would give the names of its columns.
     keyed = isinstance(texts, Mapping) and any(isinstance(v, Iterable) for v in texts.values())
     if keyed or getattr(texts, "ndim", 1) != 1 or hasattr(texts, "columns"):
-        raise StylelibError(f"{wanted}, not a table. Pass its column of text.")
+        raise StylelibError(f"{wanted}, not a table. Pass one column of text.")
     try:
         each = iter(texts)
     except TypeError:

@@ -15,7 +15,7 @@ from typing import Any, Literal
 
 from stylelib.core import provenance
 from stylelib.core.errors import StylelibError
-from stylelib.core.storage import PathLike
+from stylelib.core.storage import PathLike, encodable
 from stylelib.logs.account import Account
 from stylelib.logs.chains import Chains
 from stylelib.logs.intake import Intake
@@ -79,7 +79,7 @@ def read_logs(
                     raise StylelibError("A log is not downloaded. Save it, and give its path.")
                 path = Path(os.path.expanduser(source))  # noqa: PTH111 (pathlib's can raise)
                 name = Path(os.path.abspath(path)).name  # noqa: PTH100 (a link keeps its own name)
-                name = name.encode(errors="replace").decode()
+                name = encodable(name)
                 intake.take_path(path)
             elif isinstance(source, Iterable) and not isinstance(
                 source, Mapping | bytes | io.IOBase

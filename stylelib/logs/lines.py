@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from stylelib.core.errors import StylelibError, warn
+from stylelib.core.errors import StylelibError, checked, warn
 from stylelib.core.storage import PathLike
 from stylelib.logs.account import Account
 from stylelib.logs.delimited import cells_of, dialect_of
@@ -50,11 +50,7 @@ def example_replies(examples: Iterable[str] | PathLike) -> list[str]:
     """The replies that are not blank, from a list or from a file with one a line."""
     if isinstance(examples, str | os.PathLike):
         examples = _replies_in(examples)
-    if not isinstance(examples, Iterable) or hasattr(examples, "columns"):
-        raise StylelibError(
-            "Give the examples as a list of replies, one column of them, or a path."
-        )
-    replies = [text for text in examples if not isinstance(text, str) or text.strip()]
+    replies = [text for text in checked(examples, "example replies") if text.strip()]
     if not replies:
         raise StylelibError("The examples are empty. Give some replies in the bot's voice.")
     return replies

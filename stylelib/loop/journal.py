@@ -37,8 +37,12 @@ class Entry(NamedTuple):
 Entries = dict[tuple[str, str, int], Entry]
 
 
-def read(path: Path, settings: Mapping[str, Any], *, with_outage: bool = False) -> Entries:
+def read(path: Path, settings: Mapping[str, Any]) -> Entries:
     """The finished turns of the run in `path`, which must have begun under these settings."""
+    return _without_outage(_written(path, settings))
+
+
+def _written(path: Path, settings: Mapping[str, Any]) -> Entries:
     with storage.trying(f"read {path}"):
         content = path.read_bytes() if path.exists() else b""
     if not content:
@@ -50,14 +54,12 @@ def read(path: Path, settings: Mapping[str, Any], *, with_outage: bool = False) 
             if lines and _parsed(lines[-1]) is None:
                 lines.pop()
             entries = [Entry(**json.loads(line)) for line in lines if line.strip()]
-            kept = {entry.key: entry for entry in entries}
-            kept = kept if with_outage else _without_outage(kept)
             # With no reply to keep, as after a mistyped model's name, any settings may take over.
             ours = json.loads(json.dumps(settings))
             if header["settings"] != ours and not any(entry.reply for entry in entries):
                 return {}
             _require_same(header["settings"], ours)
-            return kept
+            return {entry.key: entry for entry in entries}
     except StylelibError as error:
         raise StylelibError(
             f"Cannot resume {path}. {error} To start afresh, name another file."
@@ -87,6 +89,7 @@ def _require_same(saved: Mapping[str, Any], ours: Mapping[str, Any]) -> None:
 
 def _without_outage(entries: Entries) -> Entries:
     """Forget failures that cost nothing and that no later turn builds on, to try them again."""
+    entries = dict(entries)
     for key in sorted(entries, key=lambda key: -key[2]):
         entry = entries[key]
         free = entry.failure and not entry.prompt_tokens + entry.completion_tokens
@@ -100,9 +103,10 @@ class Journal:
 
     def __init__(self, path: Path, settings: Mapping[str, Any]) -> None:
         self._path = path
-        self.entries = read(path, settings)
+        written = _written(path, settings)
+        self.entries = _without_outage(written)
         # Why each turn that is to be tried again failed the last time.
-        self.earlier = read(path, settings, with_outage=True) if self.entries else {}
+        self.earlier = written if self.entries else {}
         fresh = storage.stamp("run", VERSION, {"revision": REVISION, "settings": settings})
         header = read_header(path) if self.entries else fresh
         lines = [header, *(entry._asdict() for entry in self.entries.values())]

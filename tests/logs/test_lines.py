@@ -50,3 +50,8 @@ def test_a_tables_headers_are_not_taken_for_examples():
     assert example_replies(frame["reply"]) == REPLIES
     with pytest.raises(StylelibError, match="one column"):
         example_replies(frame)
+
+
+def test_a_mapping_of_columns_is_no_list_of_examples():
+    with pytest.raises(StylelibError, match="not a table"):
+        example_replies({"reply": ["Hello."]})
