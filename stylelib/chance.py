@@ -5,12 +5,17 @@ Each takes what `stylelib.prepare` gives.
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from stylelib.core.geometry import Array, cosine, dot, norm, ratio, unit
+from stylelib.core.geometry import Array, Indices, cosine, dot, norm, ratio, unit
 from stylelib.policies import Policy
+from stylelib.replays.path import simulate
 from stylelib.replays.stage import Stage
+from stylelib.stats.jackknife import numbered
 
-__all__ = ["best_constant", "dealt", "partner_synchrony"]
+__all__ = ["best_constant", "dealt", "following", "partner_synchrony", "places"]
+
+_CLOSING = 3  # The last turns of a chat, each of which is a place of its own.
 
 
 def dealt(stage: Stage, *, seed: int = 0) -> Stage:
@@ -28,16 +33,52 @@ def best_constant(stage: Stage) -> Policy:
     return Policy.from_rule("best_constant", lambda last, _: np.broadcast_to(direction, last.shape))
 
 
-def partner_synchrony(stage: Stage) -> pd.DataFrame:
+def places(stage: Stage, *, within: ArrayLike | None = None) -> Indices:
+    """By turn, a number that the turns at the same place in their chats share.
+
+    Greetings answer greetings, and goodbyes answer goodbyes. So turns share a place if they have
+    the same number and, where either is among its chat's last three, are as near the end.
+    `within` is a label for each session, which they must then share too.
+    """
+    number, left = stage.logged_turns
+    group = 0 if within is None else numbered(within)[stage.session]
+    start: Indices = group * (number.max() + 1) + number
+    return start * (_CLOSING + 1) + np.minimum(left, _CLOSING)
+
+
+def partner_synchrony(stage: Stage, policy: Policy | None = None) -> pd.DataFrame:
     """For each session, the real bot's synchrony with its own user and with a shuffled partner.
 
-    `shuffled` is the mean cosine of a reply with every user turn of every other session. That is
-    the exact mean over all shuffles, so it needs no seed. `above_chance` is the difference.
+    A reply's partners are other people's turns at the same place in their chats. `above_chance`
+    is its cosine with its own user, less its mean cosine with all of them: the exact mean over
+    all shuffles, so it needs no seed. A turn with no partner is left out of that, and `shuffled`
+    is the rest of `synchrony`. Given a `policy`, its targets take the place of the replies.
     """
-    users = unit(stage.users)
-    totals: Array = np.column_stack([np.bincount(stage.session, column) for column in users.T])
-    others = ratio(totals.sum(axis=0) - totals, (len(users) - stage.lengths).astype(float)[:, None])
-    by_turn = ratio(dot(stage.replies, others[stage.session]), norm(stage.replies))
-    shuffled = stage.session_means(by_turn)
-    own = stage.session_means(cosine(stage.replies, stage.users))
-    return pd.DataFrame({"synchrony": own, "shuffled": shuffled, "above_chance": own - shuffled})
+    bot = stage.replies if policy is None else simulate(stage, policy).bot
+    own = stage.session_means(cosine(bot, stage.users))
+    above = stage.session_means(ratio(dot(bot, _unusual_users(stage, places(stage))), norm(bot)))
+    return pd.DataFrame({"synchrony": own, "shuffled": own - above, "above_chance": above})
+
+
+def following(stage: Stage, *, within: ArrayLike | None = None) -> Array:
+    """For each session, how far the real replies depart from the usual in the way its user does.
+
+    This is `above_chance` with the mean reply at each place taken off first. Over sessions of one
+    length the two have the same mean. But `above_chance` credits a bot that never changes for
+    the users who happen to resemble it, and for their chats being the shorter ones. Here such a
+    bot, or a scripted one, has 0 in every session. `within` is as for `places`.
+    """
+    place, replies = places(stage, within=within), pd.DataFrame(unit(stage.replies))
+    unusual = (replies - replies.groupby(place).transform("mean")).to_numpy()
+    # Rounding error would give a scripted bot something to rank.
+    return stage.session_means(dot(unusual, _unusual_users(stage, place)).round(12))
+
+
+def _unusual_users(stage: Stage, place: Indices) -> Array:
+    """By turn, the user's direction less the mean of the partners'. NaN where there is none."""
+    users = pd.DataFrame(unit(stage.users))
+    # A person's other chats are in their own style, so they are no partners.
+    everyone, person = users.groupby(place), users.groupby([place, stage.people[stage.session]])
+    total = everyone.transform("sum") - person.transform("sum")
+    count = everyone.transform("size") - person.transform("size")
+    return np.asarray(users - total.div(count.where(count > 0), axis=0))

@@ -16,7 +16,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from statsmodels.stats.multitest import multipletests
 
 import stylelib as sl
 from stylelib.analyses.records import experiment, recorded
@@ -104,8 +103,7 @@ def run_plan(table: pd.DataFrame, resamples: int, seed: int) -> pd.DataFrame:
         | correlate(table, test.measure, f"{test.judge}: {test.outcome}", resamples, seed)
         for test in PLAN
     )
-    # A test that could not be run still counts as one of the family.
-    tests["holm_p"] = multipletests(tests["p"].fillna(1), method="holm")[1]
+    tests["holm_p"] = sl.stats.holm(tests["p"])
     as_expected = np.where(tests["rho"] * tests["sign"] > 0, TRACKS, OPPOSITE)
     return tests.assign(verdict=np.where(tests["holm_p"] < LEVEL, as_expected, NOT_SHOWN))
 

@@ -10,6 +10,11 @@ from stylelib.core.names import label, with_ends
 
 # The diamond comes last, as on the plane it means real replies.
 _SHAPES = ["circle", "square", "triangle-up", "cross", "triangle-down", "diamond"]
+# Long names often differ only at the end, as a model's releases do, so the end always shows.
+_TWO_LINES = (
+    "length(datum.label) <= 22 ? datum.label"
+    " : [slice(datum.label, 0, 22), truncate(slice(datum.label, 22), 26, 'left')]"
+)
 
 
 def intervals(
@@ -21,19 +26,24 @@ def intervals(
     rule: float | None = None,
     axis: str | None = None,
     heading: str = "",
+    as_given: bool = False,
 ) -> Chart:
     """A row for each of `by`, with a dot at `value` and its interval, if the table has one.
 
     `group` puts several dots in a row, told apart by colour and shape. `rule` draws a dashed line
-    at a value, such as zero. `axis` replaces the axis's title.
+    at a value, such as zero. `axis` replaces the axis's title. `as_given` is for rows whose names
+    are a user's own, and not our keys.
     """
-    rows = table.assign(**{name: table[name].map(label) for name in {by, group or by}}).round(4)
+    keys = () if as_given else {by, group or by}
+    rows = table.assign(**{name: table[name].map(label) for name in keys}).round(4)
     ends = span([table, pd.DataFrame({value: [rule]})], value)
     axis = axis or title(value)
     # A line between rows shows which dots belong together.
     names = alt.Axis(
         labelLimit=170, grid=bool(group), ticks=False, tickBand="extent", labelPadding=6
     )
+    if as_given:
+        names.labelExpr, names.labelLimit, names.labelLineHeight = _TWO_LINES, 0, 12
     base = alt.Chart(rows).encode(
         x=theme.axis(alt.X, value, axis, ends),
         y=alt.Y(field(by, "N"), title=None, sort=list(rows[by].unique()), axis=names),
@@ -63,7 +73,7 @@ def intervals(
             base.mark_rule(strokeWidth=2, aria=False).encode(x=low, x2=field(f"{value}_high"))
         )
     layers.append(base.mark_point(filled=True, size=70, opacity=1).encode(**dots))
-    row_height = 12 + 12 * (table[group].nunique() if group else 1)
+    row_height = 12 + 12 * (table[group].nunique() if group else 1 + as_given)
     return finish(
         alt.layer(*layers), table, heading=heading, height=row_height * rows[by].nunique()
     )
@@ -88,12 +98,19 @@ def lines(
     rows = table.assign(**{by: table[by].map(label)}).round(dict.fromkeys(with_ends(y), 4))
     # Labels are placed on the axis as it is drawn, so a log axis is drawn from the logarithms.
     rows["across"] = np.log10(rows[x].astype(float)) if log_x else rows[x]
+    if is_time := pd.api.types.is_datetime64_any_dtype(table[x]):
+        rows["across"] = (rows[x] - pd.Timestamp(0)) / pd.Timedelta(milliseconds=1)
+        rows[x] = rows[x].dt.strftime("%Y-%m-%d")
     x_span = span([rows], "across", margin=0.03)
     y_span = span([rows, pd.DataFrame({y: [rule]})], y, margin=0.1)
     ticks: dict[str, object] = {}
     if log_x:
         powers = list(range(int(np.ceil(x_span[0])), int(np.floor(x_span[1])) + 1))
         ticks = {"values": powers, "labelExpr": "format(pow(10, datum.value), '~g')"}
+    elif is_time:
+        form, dates = "%b %Y" if (table[x].dt.day == 1).all() else "%-d %b", rows["across"].unique()
+        every = dates[:: -(-len(dates) // 5)].tolist()
+        ticks = {"values": every, "labelExpr": f"utcFormat(datum.value, '{form}')"}
     elif pd.api.types.is_integer_dtype(table[x]):
         ticks = {"tickMinStep": 1, "format": "d"}
     y_title = y_title or title(y)

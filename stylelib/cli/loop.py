@@ -10,6 +10,7 @@ from stylelib.cli.log_options import add_log_options, log_options
 from stylelib.cli.model_options import add_model_options, adjusted, model_from
 from stylelib.cli.output import add_format, emit
 from stylelib.core.errors import StylelibError
+from stylelib.core.names import with_ends
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from stylelib.loop import Loop
 
 _POLICIES = ("static", "uncapped", "hybrid")
+_COMPARED = ("synchrony", "stability", "coherence", "lsm")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,9 +52,11 @@ def _controllers(args: argparse.Namespace, base: "sl.Controller") -> dict[str, "
     return {name: replace(base, policy=policy) for name, policy in chosen.items()}
 
 
-def _loop(args: argparse.Namespace) -> "Loop":
+def _loop(args: argparse.Namespace) -> "tuple[Loop, dict[str, object]]":
+    """The loop, and the user of each session, where that is known."""
     from stylelib import datasets
     from stylelib.datasets.loading import is_name
+    from stylelib.logs import session_columns
     from stylelib.loop import Loop, scripts
 
     model = model_from(args)
@@ -72,24 +76,45 @@ def _loop(args: argparse.Namespace) -> "Loop":
         source = args.source if named else log
         base = sl.Controller(sl.Protocol().fit(datasets.load(source, examples=args.examples)))
     controllers = _controllers(args, adjusted(base, args))
-    return Loop(said, model, controllers, history=args.history, seed=args.seed)
+    people = {chat.key: session_columns(chat).get("participant") for chat in chats}
+    return Loop(said, model, controllers, history=args.history, seed=args.seed), people
 
 
 def _tell(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def _print(turns: "pd.DataFrame", args: argparse.Namespace) -> None:
-    from stylelib.loop import summarise
+def _print(turns: "pd.DataFrame", people: dict[str, object], args: argparse.Namespace) -> None:
+    from stylelib.loop import differences, summarise
 
-    table = turns if args.by_turn else summarise(turns, seed=args.seed)
-    if args.by_turn and args.format == "table":  # A terminal has no room for the vectors.
-        table = table[["policy", "session", "turn", "synchrony", "tracking", "stability", "reply"]]
+    if args.by_turn:
+        # A terminal has no room for the vectors.
+        columns = ["policy", "session", "turn", "synchrony", "tracking", "stability", "reply"]
+        emit(turns[columns] if args.format == "table" else turns, args.format)
+        return
+    table = summarise(turns, seed=args.seed, people=people)
+    paired = differences(turns, people=people)
+    if args.format != "table" and len(paired):
+        # There is still a record for each policy, so each is set against the first.
+        first = paired[paired["baseline"] == paired["baseline"][0]].set_index(
+            ["policy", "baseline"]
+        )
+        first.columns = first.columns.str.replace(
+            r"(_low|_high)?$", r"_difference\1", n=1, regex=True
+        )
+        table = table.merge(first.reset_index(), how="left")
     emit(table, args.format, narrow=True)
+    if args.format == "table" and len(paired):
+        print("\nEach policy less its baseline, on the same turns, with 95% intervals:")
+        for name in _COMPARED:
+            ends = paired[with_ends(name)].to_numpy()
+            paired[name] = ["{:z.2f} [{:z.2f}, {:z.2f}]".format(*row) for row in ends]
+            paired[name] = paired[name].str.replace(" [nan, nan]", "").replace("nan", "–")
+        emit(paired[["policy", "baseline", *_COMPARED]], "table")
 
 
 def run(args: argparse.Namespace) -> int:
-    loop = _loop(args)
+    loop, people = _loop(args)
     path = args.out or loop.default_path
     if args.dry_run:
         plan = loop.plan(path)
@@ -103,7 +128,7 @@ def run(args: argparse.Namespace) -> int:
 
     _tell(f"Each finished turn is kept in {path}. The same command resumes from it.")
     turns = loop.run(path, max_calls=args.max_calls, progress=True)
-    _print(turns, args)
+    _print(turns, people, args)
     failures = turns["failure"].dropna()
     for reason, count in failures.value_counts().head(5).items():
         _tell(f"{count:,} of {len(turns):,} turns failed and have no score: {reason}")

@@ -4,13 +4,20 @@ import argparse
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import stylelib as sl
 from stylelib.cli.log_options import log_options
+from stylelib.cli.output import emit
+from stylelib.cli.report_words import flag, words_of
 from stylelib.cli.sources import add_source
 from stylelib.core.errors import StylelibError, import_extra
-from stylelib.core.storage import write_atomic
+from stylelib.core.storage import read_json, write_atomic
 
+if TYPE_CHECKING:
+    from stylelib.report.findings import Findings
+
+_KEPT = ("base_prompt", "prompt_map", "feedback", "window", "steering", "guards")
 _LIMITS = {
     "min_stability": "the least stability to accept (default, if no limit is given: 0.95)",
     "min_coherence": "the least coherence with the persona to accept",
@@ -21,10 +28,18 @@ _LIMITS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", default="report.html", metavar="FILE", help="the page (default: report.html)")
-    add("--controller", metavar="FILE", help="also write the persona and the policy, as JSON")
+    add(
+        "--controller",
+        metavar="FILE",
+        help="also write the persona and the policy, as JSON. An existing file keeps its prompt, "
+        "its wording and its other settings",
+    )
+    add("--base-prompt", metavar="TEXT", help="your system prompt, for the controller")
     for name, meaning in _LIMITS.items():
-        add(_flag(name), type=float, metavar="X", help=meaning)
-    add("--by", metavar="COLUMN", help="compare groups of sessions, as by model")
+        add(flag(name), type=float, metavar="X", help=meaning)
+    add("--by", metavar="COLUMN", help="compare groups of sessions, as by model or by time")
+    add("--outcome", metavar="COLUMN", help="test whether style goes with a rating or a result")
+    add("--space", metavar="FILE", help="measure in this saved controller's space")
     add("--quotes", action="store_true", help="let the page hold message text and original keys")
     add_source(parser, "LOG")
 
@@ -40,44 +55,94 @@ def run(args: argparse.Namespace) -> None:
 
     limits = {name: getattr(args, name) for name in _LIMITS}
     sl.replays.sweeps.given_limits(*limits.values())  # To fail before the log is read
+    settings, space = _settings(args), _space(args.space)
     source, options = args.source, log_options(args)
     if not is_name(source):
-        source, options = sl.read_logs(source, **options), {}
-        print(source.account, file=sys.stderr)
-    options |= {name: getattr(args, name) for name in ("vectorizer", "examples", "jobs")}
-    options |= {name: getattr(args, name) for name in ("scheduler", "by", "quotes", "seed")}
-    found = examine(source, **limits, **options)
-    for name, value in found.groups.hidden.items() if found.groups else ():
-        print(f"{name} on the page is {value[:80]!r}.", file=sys.stderr)
+        source, options = sl.read_logs(source, **options), {"dates": args.dates}
+        _tell(source.account)
+    passed_on = "vectorizer examples jobs scheduler by outcome quotes seed".split()
+    options |= {name: getattr(args, name) for name in passed_on}
+    found = examine(source, space=space, settings=settings, **limits, **options)
 
-    chosen = found.choice is not None and found.choice.policy is not None
-    controller = found.controller() if args.controller and chosen else None
-    page = render(
-        found,
-        source=_source_words(args),
-        settings=_setting_words(args),
-        controller=Path(args.controller).name if controller else None,
-    )
+    # The page comes last, so that trouble with it loses nothing else.
+    if written := bool(args.controller and found.choice and found.choice.policy):
+        found.controller().save(args.controller)
+        kept = " It keeps its wording and its other settings." if "window" in settings else ""
+        _tell(f"Wrote {args.controller}{'.' if kept else ''}{kept}")
+    _print(found)
+    page = render(found, words_of(args, [*_LIMITS], written))
     write_atomic(args.out, page.encode(errors="replace"))
-    print(found.choice or "With one session, no policy can be recommended.")
-    print(f"Wrote {args.out}", file=sys.stderr)
+    _tell(f"Wrote {args.out}")
     if args.controller:
-        (controller or found.controller()).save(args.controller)
-        print(f"Wrote {args.controller}", file=sys.stderr)
+        found.controller()  # If there is none, this says why.
 
 
-def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
+def _tell(message: object) -> None:
+    print(message, file=sys.stderr)
+
+
+def _print(found: "Findings") -> None:
+    from stylelib.publishing.markup import as_text
+    from stylelib.report.answers import answers
+
+    print(found.choice or "Cannot tell, so no policy is recommended.")
+    for answer in answers(found):
+        print(f"\n{answer.question}\n{as_text(answer.text)}")
+    if found.groups and found.comparison is not None:
+        print()
+        emit(
+            found.comparison.assign(group=found.comparison["group"].map(_safe)),
+            "table",
+            narrow=True,
+        )
+        for name, value in found.groups.hidden.items():
+            _tell(f"{name} on the page is {value[:80]!r}.")
+    if found.account and len(places := found.swings["session"] - 1):
+        keys = found.stage.data.sessions["session"].iloc[places]
+        pairs = (f"{n} is {key[:80]!r}" for n, key in zip(found.numbers[places], keys, strict=True))
+        _tell(f"Of the sessions with the sharpest swings, {', '.join(pairs)}.")
+
+
+def _safe(label: str) -> str:
+    return label if label.isprintable() else repr(label)
+
+
+def _settings(args: argparse.Namespace) -> dict[str, Any]:
+    """For the controller: whatever a team has put in its file, and the prompt that was given."""
+    from stylelib.controller import default_space
+
+    kept, path = {}, args.controller
+    if path and Path(path).is_file() and Path(path).stat().st_size:
+        try:
+            old = sl.Controller.load(path, policy="static", space=default_space())
+        except StylelibError as error:
+            raise StylelibError(
+                f"{path} exists, and would be lost: name another file. {error}"
+            ) from error
+        kept = {name: getattr(old, name) for name in _KEPT}
+    if args.base_prompt is None:
+        return kept
+    if os.path.isfile(args.base_prompt):  # noqa: PTH113 (pathlib's raises at a long prompt)
+        raise StylelibError('--base-prompt takes the text itself. For a file, give "$(cat FILE)".')
+    return kept | {"base_prompt": args.base_prompt}
+
+
+def _space(path: str | None) -> "sl.StyleSpace | None":
+    if path is None:
+        return None
+    saved = read_json(path)
+    return sl.StyleSpace.from_dict(saved.get("space", saved) if isinstance(saved, dict) else saved)
 
 
 def _require_writable(args: argparse.Namespace) -> None:
     """Fail now, not after an hour's work, and never write over an input."""
     taken = [Path(name).resolve() for name in (args.source, args.examples) if name]
-    for name in (args.out, args.controller):
+    # A controller may be refitted in its own space, but no page may take a space's place.
+    for name, also in ((args.out, args.space), (args.controller, None)):
         if name is None:
             continue
         path = Path(name).resolve()
-        if path in taken:
+        if path in taken or (also and path == Path(also).resolve()):
             raise StylelibError(f"{name} is named twice, and would be written over. Pick another.")
         taken.append(path)
         folder = next(parent for parent in (*path.parents, path) if os.path.exists(parent))  # noqa: PTH110
@@ -87,28 +152,3 @@ def _require_writable(args: argparse.Namespace) -> None:
         raise StylelibError(
             f"The report is a web page, so end {args.out} in .html. For a PDF, print the page."
         )
-
-
-def _source_words(args: argparse.Namespace) -> list[str]:
-    """The log and how to read it, for commands on the page: no folder, and no speaker's key."""
-    path = Path(args.source)
-    words = ["YOUR_LOG" if path.is_dir() or args.source == "-" else path.name]
-    for name, value in log_options(args).items():
-        if name == "columns":
-            words += [word for pair in value.items() for word in ("--column", "=".join(pair))]
-        elif isinstance(value, list):
-            words += [w for key in value for w in (_flag(name), key if args.quotes else "NAME")]
-        elif name != "seed":
-            words += [_flag(name)] if value is True else [_flag(name), str(value)]
-    return words + (["--seed", str(args.seed)] if args.seed else [])
-
-
-def _setting_words(args: argparse.Namespace) -> list[str]:
-    given = {name: getattr(args, name) for name in (*_LIMITS, "vectorizer", "examples")}
-    if args.examples:
-        given["examples"] = Path(args.examples).name
-    if args.vectorizer and os.sep in args.vectorizer:
-        given["vectorizer"] = f"{args.vectorizer.partition(':')[0]}:NAME"
-    return [
-        w for name, value in given.items() if value is not None for w in (_flag(name), str(value))
-    ]

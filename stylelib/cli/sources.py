@@ -28,6 +28,7 @@ def add_protocol(parser: argparse.ArgumentParser) -> None:
 def load_source(args: argparse.Namespace) -> "sl.Dialogues":
     """The source's vectors. The account of a log's import goes to standard error."""
     from stylelib.datasets.loading import is_name, load
+    from stylelib.datasets.outliers import OUTLIERS, count_outliers
 
     options = {name: getattr(args, name) for name in ("examples", "jobs", "scheduler")}
     if is_name(args.source):
@@ -36,4 +37,7 @@ def load_source(args: argparse.Namespace) -> "sl.Dialogues":
     print(log.account, file=sys.stderr)
     # Naming the protocol's vectorizer now spares a first pass with another.
     protocol = sl.Protocol.named(getattr(args, "protocol", "robust"))
-    return load(log, args.vectorizer or protocol.vectorizer, **options)
+    data = load(log, args.vectorizer or protocol.vectorizer, **options)
+    if outlying := count_outliers(data):
+        print(f"Left out, {OUTLIERS}: {outlying:,}.", file=sys.stderr)
+    return data

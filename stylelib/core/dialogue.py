@@ -91,6 +91,8 @@ class Dialogues:
         revectorize: Gives the same turns under another vectorizer, by name. Set when the caller
             named none, so that a protocol may choose.
         features: The name of each column of `vectors`.
+        outlying: In a log, for each turn, whether it is far from prose, as a pasted table is. Such
+            a turn is in no scaler or persona, and is not replayed.
     """
 
     name: str
@@ -106,6 +108,7 @@ class Dialogues:
     text: Sequence[str] | None = None
     revectorize: "Callable[[str], Dialogues] | None" = None
     features: tuple[str, ...] = FEATURES
+    outlying: Mask | None = None
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -120,6 +123,7 @@ class Dialogues:
         """These turns alone, in this order, as sessions of these lengths. The baseline stays."""
         turns = {key: getattr(self, key)[rows] for key in ("is_user", "vectors", "words", "repeat")}
         text = None if self.text is None else tuple(self.text[row] for row in rows)
+        turns["outlying"] = None if self.outlying is None else self.outlying[rows]
         offsets = np.append(0, np.cumsum(lengths))
         return replace(self, offsets=offsets, sessions=sessions, replayed=None, text=text, **turns)
 
@@ -135,6 +139,16 @@ class Dialogues:
         answered = np.zeros(len(session), dtype=bool)
         answered[:-1] = self.is_user[:-1] & ~self.is_user[1:] & (session[:-1] == session[1:])
         return answered
+
+
+def number_people(participants: pd.Series) -> Indices:
+    """For each session, a number for its user. With one user, or none known, its own."""
+    if participants.nunique() < 2:
+        return np.arange(len(participants))
+    people = np.array(pd.factorize(participants)[0])
+    unknown = people < 0
+    people[unknown] = people.max() + 1 + np.arange(unknown.sum())
+    return people
 
 
 def find_feature(name: str, features: Sequence[str]) -> int | None:

@@ -17,6 +17,7 @@ from stylelib.core.storage import PathLike
 from stylelib.datasets import corpora
 from stylelib.datasets.building import build
 from stylelib.datasets.named import load_named
+from stylelib.datasets.outliers import with_outliers_marked
 from stylelib.datasets.registry import NAMES, REGISTRY
 from stylelib.datasets.sampling import draw, sampled
 from stylelib.datasets.study import load_study
@@ -154,7 +155,8 @@ def _unnamed(
             warn(doubt)
 
     def vectorized(by: NameOrTransformer) -> Dialogues:
-        return build(name, chats, by, columns=session_columns, keep_text=keep_text, **workers)
+        data = build(name, chats, by, columns=session_columns, keep_text=keep_text, **workers)
+        return with_outliers_marked(data)
 
     if vectorizer is not None:
         return vectorized(vectorizer)

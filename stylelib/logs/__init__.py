@@ -93,6 +93,7 @@ def read_logs(
                 )
             intake.require_sound(name)
             log = Log(name, intake.conversations(), account)
+            log.numbers = intake.numbers
     except sqlite3.OperationalError as error:
         raise StylelibError(
             f"Cannot keep the log in the temporary folder ({error}). Point TMPDIR at a disk with "

@@ -54,7 +54,7 @@ class Chains:
         """Each row with its session. Those of a chain are made replies to each other."""
         continued = set(self._previous.values())
         roots: dict[str, str] = {}
-        for own, rows in self._waiting.sessions():
+        for _, own, rows in self._waiting.sessions():
             key, alone = self._keys[own]
             if not (parent := self._previous[own]) and own not in continued:
                 yield from ((alone, row) for row in rows if row.speaker)

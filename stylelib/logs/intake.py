@@ -1,6 +1,7 @@
 """Taking in a log: from its files to rows, and from the rows to conversations."""
 
 import re
+from array import array
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -43,6 +44,7 @@ class Intake:
         self._layouts = Layouts(options, account, chains)
         self._refusals: list[NotALog] = []
         self._head: list[Any] = []
+        self.numbers = array("q")
 
     def take_path(self, path: Path) -> None:
         for file in files_in(path, self._account):
@@ -184,19 +186,21 @@ class Intake:
     def conversations(self) -> Iterator[Conversation]:
         account, options = self._account, self._options
         viable = viable_readings(self._layouts.rows.against, options.dates)
-        drawn = 0
+        drawn = split = 0
         snapshots, sides = Snapshots(), Sides(self._layouts.speakers, account)
-        for key, spooled in self._spool.sessions():
+        for number, key, spooled in self._spool.sessions():
             drawn += sum(bool(row.speaker) for row in spooled)
             _check_key(key, spooled, account)
             chats = last_requests(spooled, account) if key.startswith(OPENING) else [(key, spooled)]
-            for name, said in chats:
+            for place, (name, said) in enumerate(chats):
+                split += place > 0
                 if rows := _public(in_order(sides.with_staff(said), viable, account), account):
                     if options.dates:
                         rows = [_with_iso_date(row, viable[0]) for row in rows]
                     chat = _conversation(name, rows)
                     snapshots.see(chat)
                     sides.see(rows)
+                    self.numbers.append(number + split)
                     yield self._counted(chat)
         snapshots.conclude(account)
         if options.sample is not None:
@@ -244,11 +248,11 @@ def _check_key(key: str, rows: list[Row], account: Account) -> None:
 
 
 def _public(rows: list[Row], account: Account) -> list[Row]:
-    """Without a help desk's private notes. A flag that a whole session shares marks no note."""
-    for name in rows[0].columns if rows else ():
+    """Without a help desk's private notes. A flag that a whole chat shares marks no note."""
+    for name in dict.fromkeys(name for row in rows for name in row.columns):
         if (private := _PRIVATE_IF.get(plain(name))) is not None:
             said = [row for row in rows if truth(label(row.columns.get(name))) is not private]
-            if said:
+            if said or all(row.speaker == "bot" for row in rows):
                 account.leave_out("private notes", count=len(rows) - len(said))
                 return said
     return rows

@@ -24,31 +24,39 @@ class Spool:
     """Gathers rows by session.
 
     To sample, it keeps the sessions whose keys have the lowest seeded hashes. That needs one pass
-    and no list of all keys, and draws the same sessions whatever the order of the rows.
+    and no list of all keys in memory, and draws the same sessions whatever the order of the rows.
     """
 
     def __init__(self, sample: int | None, seed: int) -> None:
         self._sample, self._seed = sample, seed
-        self._database = scratch_database("CREATE TABLE rows (session INTEGER, row BLOB)")
+        self._database = scratch_database(
+            "CREATE TABLE rows (session INTEGER, row BLOB); CREATE TABLE keys (key BLOB UNIQUE)"
+        )
         self._numbers: dict[str, int] = {}
         self._lowest: list[tuple[int, str]] = []
         self._waiting: list[tuple[int, bytes]] = []
-        self._size = self._sessions = 0
+        self._size = 0
         self.messages = 0
 
     def add(self, key: str, row: Row | None) -> None:
         """Add a row. Without one, just note where the session first appears."""
         self.messages += bool(row and row.speaker)
         if key not in self._numbers:
+            number = len(self._numbers) + 1 if self._sample is None else self._number(key)
             if self._sample is not None and not (row and self._drawn(key, self._sample)):
                 return
-            self._sessions += 1
-            self._numbers[key] = self._sessions
+            self._numbers[key] = number
         if row is not None:
             self._waiting.append((self._numbers[key], marshal.dumps(tuple(row))))
             self._size += len(self._waiting[-1][1])
             if self._size > _BATCH:
                 self._flush()
+
+    def _number(self, key: str) -> int:
+        """A session's place among all of the log's, drawn or not."""
+        stored, run = (key.encode(errors="surrogatepass"),), self._database.execute
+        known = run("SELECT rowid FROM keys WHERE key = ?", stored).fetchone()
+        return known[0] if known else run("INSERT INTO keys VALUES (?)", stored).lastrowid or 0
 
     def _drawn(self, key: str, sample: int) -> bool:
         digest = hashlib.blake2b(f"{self._seed} {key}".encode(), digest_size=8).digest()
@@ -65,14 +73,14 @@ class Spool:
         self._database.executemany("INSERT INTO rows VALUES (?, ?)", self._waiting)
         self._waiting, self._size = [], 0
 
-    def sessions(self) -> Iterator[tuple[str, list[Row]]]:
-        """Each session's key and rows, in order of first appearance."""
+    def sessions(self) -> Iterator[tuple[int, str, list[Row]]]:
+        """Each session's number from 1, key and rows, in order of first appearance."""
         self._flush()
         keys = {number: key for key, number in self._numbers.items()}
         found = self._database.execute("SELECT session, row FROM rows ORDER BY session, rowid")
         for number, rows in groupby(found, key=lambda pair: pair[0]):
             if number in keys:
-                yield keys[number], [Row(*marshal.loads(row)) for _, row in rows]
+                yield number, keys[number], [Row(*marshal.loads(row)) for _, row in rows]
 
     def close(self) -> None:
         self._database.close()

@@ -1,6 +1,7 @@
 """What a run's replies achieved, by turn and by policy."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,14 @@ import pandas as pd
 from stylelib import stats, vectorizers
 from stylelib.controller import Chat
 from stylelib.controller.steering import echo
-from stylelib.core.dialogue import FEATURES
-from stylelib.core.geometry import cosine, norm
+from stylelib.core.dialogue import FEATURES, number_people
+from stylelib.core.geometry import Indices, cosine, norm
+from stylelib.core.names import with_ends
 from stylelib.core.storage import encodable
 from stylelib.loop.journal import Entry
 
 Observation = dict[str, Any]
+People = Mapping[Any, object]
 
 METRICS = ("synchrony", "tracking", "stability", "coherence", "gap", "lsm", "echo")
 TOKENS = ("prompt_tokens", "completion_tokens")
@@ -65,13 +68,41 @@ def tabulate(observations: Sequence[Observation], policies: Sequence[str]) -> pd
     return table.assign(**scores)
 
 
-def summarise(turns: pd.DataFrame, *, resamples: int = 10_000, seed: int = 0) -> pd.DataFrame:
-    """A row a policy: the mean of sessions' means with its 95% interval, and total tokens."""
+def summarise(
+    turns: pd.DataFrame, *, resamples: int = 10_000, seed: int = 0, people: People | None = None
+) -> pd.DataFrame:
+    """A row a policy: the mean of sessions' means with its 95% interval, and total tokens.
+
+    `people` gives the user of each session, by its key. They are then what is resampled.
+    """
     rows = []
     for policy, own in turns.groupby("policy", sort=False):
         sessions = own.groupby("session")[list(METRICS)].mean()
         row = {"policy": policy, "sessions": len(sessions), "turns": len(own)}
         row |= {"failed": int(own["failure"].notna().sum()), "cut": int(own["cut"].sum())}
-        row |= stats.mean_table(sessions, resamples=resamples, seed=seed).iloc[0].to_dict()
-        rows.append(row | {name: int(own[name].sum()) for name in TOKENS})
+        clusters = _users(sessions.index, people)
+        means = stats.mean_table(sessions, clusters=clusters, resamples=resamples, seed=seed)
+        rows.append(row | means.iloc[0].to_dict() | {name: int(own[name].sum()) for name in TOKENS})
     return pd.DataFrame(rows) if rows else pd.DataFrame(columns=["policy", "sessions", "turns"])
+
+
+def differences(turns: pd.DataFrame, *, people: People | None = None) -> pd.DataFrame:
+    """A row for each two policies: the later one's scores less its `baseline`'s, in pairs.
+
+    Only turns that have a score under both count. The 95% intervals are Student's, as a run has few
+    sessions. `people` is as for `summarise`.
+    """
+    by_policy = dict(iter(turns.set_index(["session", "turn"]).groupby("policy", sort=False)))
+    rows = []
+    for baseline, policy in combinations(by_policy, 2):
+        paired = by_policy[policy][list(METRICS)] - by_policy[baseline][list(METRICS)]
+        sessions = paired.astype(float).groupby("session").mean()
+        row, clusters = {"policy": policy, "baseline": baseline}, _users(sessions.index, people)
+        for name in METRICS:
+            row |= stats.t_interval(sessions[name], clusters=clusters).columns(name)
+        rows.append(row)
+    return pd.DataFrame(rows, columns=["policy", "baseline", *with_ends(*METRICS)])
+
+
+def _users(sessions: pd.Index, people: People | None) -> Indices:
+    return number_people(pd.Series([(people or {}).get(key) for key in sessions], dtype=object))

@@ -3,6 +3,8 @@
 import base64
 import json
 import re
+import subprocess
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from html import escape
@@ -98,7 +100,7 @@ def figure_html(specs: Sequence[Spec], *, alt: str, caption: str = "") -> str:
 
 def chart_script() -> str:
     """Vega, and our script that draws each figure with it."""
-    vl_convert = import_extra("vl_convert", "book")
+    import_extra("vl_convert", "book")
     # Bundling takes a second or two, so the result is kept.
     kept = cache_folder() / f"vega-{version('vl-convert-python')}.js"
     bundle = ""
@@ -106,10 +108,25 @@ def chart_script() -> str:
         bundle = kept.read_text(encoding="utf-8")
     if not bundle.endswith(_BUNDLE_END):
         # In a function, so that its short names cannot clash with the theme's.
-        bundle = f"(function(){{\n{vl_convert.javascript_bundle()}{_BUNDLE_END}"
+        bundle = f"(function(){{\n{_bundled()}{_BUNDLE_END}"
         with suppress(StylelibError):
             write_atomic(kept, bundle)
     return bundle + (STATIC / "charts.js").read_text(encoding="utf-8")
+
+
+def _bundled() -> str:
+    """In a process of its own, as the JavaScript engine ends the one that it fails in."""
+    code = "import sys, vl_convert as v; sys.stdout.buffer.write(v.javascript_bundle().encode())"
+    done = subprocess.run([sys.executable, "-P", "-c", code], capture_output=True, check=False)
+    if done.returncode:
+        cause = re.search(r"(Fatal|\w+Error\b).*\w", done.stderr.decode(errors="replace"))
+        raise StylelibError(
+            f"Cannot make the script that draws the charts{f' ({cause[0]})' if cause else ''}. "
+            "It needs more address space than a limit such as `ulimit -v` allows. Without the "
+            "limit, run `stylelib report sample --out sample.html` once: the script is then kept "
+            "in the cache, and is not made again."
+        )
+    return done.stdout.decode()
 
 
 def maths_script() -> str:

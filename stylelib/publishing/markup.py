@@ -2,8 +2,8 @@
 
 import re
 import string
-from collections.abc import Callable, Mapping, Sequence
-from html import escape
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from html import escape, unescape
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -29,6 +29,12 @@ def plain(text: object) -> str:
         _FENCED.get(char, f"&#{ord(char)};") if char in string.punctuation else char
         for char in " ".join(str(text).split())
     )
+
+
+def listed(items: Iterable[object], *, empty: str = "none") -> str:
+    """Items as in a sentence: `a, b and c`."""
+    *others, last = [str(item) for item in items] or [empty]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _maths(tex: str, *, block: bool) -> str:
@@ -57,6 +63,12 @@ def inline(markdown: str) -> str:
     for char, fenced in _FENCED.items():
         markdown = markdown.replace(fenced, f"&#{ord(char)};")
     return str(_parser(html=False).disable("image").renderInline(markdown))
+
+
+def as_text(markdown: str) -> str:
+    """A line of Markdown as a terminal can show it."""
+    text = unescape(re.sub(r"<[^>]*>", "", inline(markdown)))
+    return "".join(char if char.isprintable() else " " for char in text)
 
 
 def code(source: str) -> str:

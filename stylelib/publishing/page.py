@@ -4,7 +4,7 @@ import inspect
 import os
 import platform
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from html import escape
 from importlib.metadata import version
@@ -20,7 +20,7 @@ from stylelib.core import labels
 from stylelib.core.errors import StylelibError, StylelibWarning, import_extra
 from stylelib.core.provenance import Input, open_ledger
 from stylelib.publishing import embed, kept, markup
-from stylelib.publishing.markup import plain
+from stylelib.publishing.markup import listed, plain
 from stylelib.publishing.parameters import Parameter, Range, Value, checked, from_history
 from stylelib.publishing.tables import estimate, interval, number, table_html
 
@@ -152,12 +152,6 @@ def compare(
     if pd.isna(a) or pd.isna(b):
         return "not comparable"
     return same if abs(a - b) <= tolerance else more if a > b else less
-
-
-def listed(items: Iterable[object], *, empty: str = "none") -> str:
-    """Items as in a sentence: `a, b and c`."""
-    *others, last = [str(item) for item in items] or [empty]
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _caption(markdown: str, label: str) -> str:

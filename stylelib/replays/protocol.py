@@ -136,9 +136,12 @@ class Protocol:
         return dataclasses.replace(space, persona=persona, home=home)
 
     def _scaler_rows(self, data: Dialogues) -> Array:
-        if self.scaler == "users":
-            return np.compress(data.is_user, data.vectors, axis=0)
-        return data.baseline if self.scaler == "baseline" else data.vectors
+        if self.scaler == "baseline":
+            return data.baseline
+        used = data.is_user | (self.scaler == "all")
+        if data.outlying is not None:
+            used &= ~data.outlying
+        return np.compress(used, data.vectors, axis=0)
 
 
 _PUBLISHED = Protocol(

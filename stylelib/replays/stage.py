@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from stylelib.core.dialogue import Dialogues
+from stylelib.core.dialogue import Dialogues, number_people
 from stylelib.core.errors import StylelibError, require_count
 from stylelib.core.geometry import Array, Indices, Mask, ratio, read_only
 from stylelib.core.space import StyleSpace
@@ -65,6 +65,14 @@ class Stage:
         return np.repeat(np.arange(1, len(self.active) + 1), self.active)
 
     @cached_property
+    def logged_turns(self) -> tuple[Indices, Indices]:
+        """By turn, its number and how many come after it, counting those that were dropped."""
+        data = self.data
+        so_far = np.append(0, np.cumsum(_exchanges(data)))
+        session, now = self.kept[self.session], so_far[self.rows + 1]
+        return now - so_far[data.offsets[session]], so_far[data.offsets[session + 1]] - now
+
+    @cached_property
     def session(self) -> Indices:
         """By turn, its session's position in `kept`."""
         return np.concatenate([self.by_length[:count] for count in self.active])
@@ -82,13 +90,7 @@ class Stage:
     @cached_property
     def people(self) -> Indices:
         """For each session, a number for its user. With one user, or none known, its own."""
-        known = self.sessions.get("participant")
-        if known is None or known.nunique() < 2:
-            return np.arange(len(self))
-        people = np.array(pd.factorize(known)[0])
-        unknown = people < 0
-        people[unknown] = people.max() + 1 + np.arange(unknown.sum())
-        return people
+        return number_people(self.sessions.reindex(columns=["participant"])["participant"])
 
     @cached_property
     def replies(self) -> Array:
@@ -177,10 +179,15 @@ def prepare(
     return _arrange(data, protocol, space, rows)
 
 
+def _exchanges(data: Dialogues) -> Mask:
+    """A user's turn counts if it got a reply, unless the log holds no replies at all."""
+    return data.is_user if data.is_user.all() else data.answered
+
+
 def _counted_rows(data: Dialogues, protocol: Protocol, sessions: ArrayLike | None) -> Indices:
-    # A user's turn counts if it got a reply, unless the log holds no replies at all.
-    counted = data.is_user if data.is_user.all() else data.answered
-    counted = counted & (data.words >= protocol.min_words)
+    counted = _exchanges(data) & (data.words >= protocol.min_words)
+    if (outlying := data.outlying) is not None:
+        counted &= ~outlying & ~(data.answered & np.roll(outlying, -1))
     session = data.session_index
     chosen = np.bincount(session[counted], minlength=len(data)) >= protocol.min_turns
     if sessions is not None:

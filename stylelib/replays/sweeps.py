@@ -13,11 +13,12 @@ from stylelib.core.geometry import Mask
 from stylelib.metrics import METRICS
 from stylelib.policies import Policy, grid
 from stylelib.policies.registry import FAMILIES
+from stylelib.prompts import PromptMap
 from stylelib.replays.path import Metrics, named_metrics, simulate
 from stylelib.replays.protocol import Protocol
 from stylelib.replays.results import Policies, as_list, replay, staged
 from stylelib.replays.stage import Stage
-from stylelib.stats import defined_mean
+from stylelib.stats import defined_mean, standard_error, t_interval
 
 # These are parts to chain. Alone, they are not worth a place in a default sweep.
 _STEPS = ("leash", "cache")
@@ -29,6 +30,11 @@ LIMITS = {
     "min_coherence": ("coherence", 1),
     "max_flip_rate": ("register_flip_rate", -1),
 }
+# In a large log any lead in synchrony is significant, and a smaller one than this is still no gain.
+_CLEAR_LEAD = 0.02
+# In a small one none is, and a policy that hardly moves would always win for being quiet.
+_LARGE_LEAD = 0.1
+_AS_QUIET = 0.05  # Instructions changed a turn
 _LIMITED = [metric for metric, _ in LIMITS.values()]
 _NO_MARGIN = dict.fromkeys(_LIMITED, 0.0)
 
@@ -102,12 +108,16 @@ class Recommendation:
             empty if there is no policy.
         holds: Whether its means meet the limits on the held-out sessions too.
         tried: The sweep of the tuning sessions, with a column `meets_limits`.
+        passed_over: How many settings met the limits there with more synchrony than the policy.
+        leader: The policy that `prefer_simple` set aside for this one, if any.
     """
 
     policy: Policy | None
     held_out: pd.DataFrame
     holds: bool
     tried: pd.DataFrame
+    passed_over: int = 0
+    leader: Policy | None = None
 
     def __str__(self) -> str:
         if self.policy is None:
@@ -125,8 +135,22 @@ class Recommendation:
 def _standard_errors(stage: Stage, policy: Policy) -> dict[str, float]:
     """For each limited metric, the standard error of the difference between two such halves."""
     path = simulate(stage, policy)
-    errors = pd.DataFrame({name: path.by_session(name) for name in _LIMITED}).sem()
-    return dict(errors.fillna(0) * np.sqrt(2))
+    errors = [standard_error(path.by_session(name), stage.people) for name in _LIMITED]
+    return dict(zip(_LIMITED, np.nan_to_num(errors) * np.sqrt(2), strict=True))
+
+
+def _simplest(stage: Stage, ranked: list[Policy], prompts: PromptMap | None) -> Policy:
+    """Of those that the first is not clearly ahead of, the simplest of the quietest."""
+    costs, best = [], simulate(stage, ranked[0]).by_session("synchrony")
+    for place, policy in enumerate(ranked):
+        path = simulate(stage, policy, prompts=prompts)
+        lead = t_interval(best - path.by_session("synchrony"), clusters=stage.people)
+        if not lead.mean >= (_CLEAR_LEAD if lead.low > 0 else _LARGE_LEAD):
+            settings = sum(len(part.params) for part in policy.parts or [policy])
+            churn = np.nan_to_num(defined_mean(path.by_session("prompt_churn")))
+            costs.append((settings, float(churn), place))
+    quiet = min(churn for _, churn, _ in costs) + _AS_QUIET
+    return ranked[min(cost for cost in costs if cost[1] <= quiet)[-1]]
 
 
 def given_limits(*values: float | None) -> dict[str, float]:
@@ -146,6 +170,8 @@ def recommend(
     policies: Policies | None = None,
     protocol: str | Protocol | None = None,
     seed: int = 0,
+    prefer_simple: bool = False,
+    prompts: PromptMap | None = None,
 ) -> Recommendation:
     """The policy with the most synchrony within the limits, chosen on half of the sessions.
 
@@ -157,6 +183,10 @@ def recommend(
 
     Its figures come from the other half, so the choice does not flatter them. `policies` are the
     candidates: by default, every registered family at all of its settings.
+
+    With `prefer_simple`, each family's best setting is set against the leader's, person by person.
+    Of those that it is not clearly ahead of, the one that changes the instructions of `prompts`
+    least is taken; or one that is nearly as quiet and has fewer settings.
     """
     limits = given_limits(min_stability, min_coherence, max_flip_rate)
 
@@ -176,8 +206,24 @@ def recommend(
         return Recommendation(None, pd.DataFrame(), False, tried)
     synchrony = tried["synchrony"][tried["meets_limits"]].round(_DECIMALS)
     ranked = (-synchrony).sort_values(kind="stable").index
-    errors = ((row, _standard_errors(tuning, candidates[row])) for row in ranked)
-    safe = (row for row, margin in errors if within(tried.loc[[row]], margin).all())
-    best = candidates[next(safe, ranked[0])]
-    summary = replay(held_out, best).summary(seed=seed)
-    return Recommendation(best, summary, bool(within(summary).all()), tried)
+
+    def has_room(row: int) -> bool:
+        return bool(within(tried.loc[[row]], _standard_errors(tuning, candidates[row])).all())
+
+    first = next(filter(has_room, ranked), None)
+    chosen = leader = ranked[0] if first is None else first
+    if prefer_simple:
+        rows = {candidates[leader].name: leader}
+        for row in ranked[ranked.get_loc(leader) :]:
+            if candidates[row].name not in rows and (first is None or has_room(row)):
+                rows[candidates[row].name] = row
+        chosen = rows[_simplest(tuning, [candidates[row] for row in rows.values()], prompts).name]
+    summary = replay(held_out, candidates[chosen]).summary(seed=seed)
+    return Recommendation(
+        candidates[chosen],
+        summary,
+        holds=bool(within(summary).all()),
+        tried=tried,
+        passed_over=int((synchrony > synchrony[chosen]).sum()),
+        leader=None if chosen == leader else candidates[leader],
+    )

@@ -1,7 +1,7 @@
 """Everything that the report says about a log, computed once."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -11,51 +11,94 @@ import pandas as pd
 
 from stylelib.analyses import own_logs
 from stylelib.controller import Controller, default_space
-from stylelib.core.dialogue import Conversation, Dialogues
+from stylelib.core.dialogue import Dialogues
 from stylelib.core.errors import StylelibError, StylelibWarning, require_count, warn
+from stylelib.core.geometry import Indices
+from stylelib.core.space import StyleSpace
 from stylelib.core.storage import PathLike
 from stylelib.datasets.loading import conversations, is_name, load
-from stylelib.logs import Log, read_logs, session_columns
-from stylelib.logs.account import ENOUGH_SESSIONS, Account, counted
+from stylelib.logs import Log, read_logs
+from stylelib.logs.account import Account
+from stylelib.prompts import PromptMap
 from stylelib.replays.stage import Stage, prepare
 from stylelib.replays.sweeps import Recommendation, given_limits, recommend, sweep
-from stylelib.report import tables
-from stylelib.report.groups import Groups, find_column, group
+from stylelib.report import doubts, tables
+from stylelib.report.groups import Groups, Text, group
+from stylelib.report.outcomes import FEWEST_RATED, Outcome, read_outcome
+from stylelib.vectorizers.language import LanguageWarning
 
 # With no limit at all, the best policy is always to copy the user.
 DEFAULT_LIMITS = {"min_stability": 0.95}
-_USERS_ALONE = "To use the users' turns alone, leave the bot out with --ignore NAME."
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Findings:
     """What `examine` found. No table holds a message or a key unless `quotes` was asked for.
 
     Attributes:
         stage: Every session that has a turn to replay.
         swept: The part of them on which policies were tried.
+        numbers: For each session of the data, its place in the whole log, from 1.
         account: The account of the import, for a log.
         doubts: Reasons not to lean on the figures.
+        no_verdict: Why the log can answer no question. Empty if it can.
         persona: Where the persona came from, in words.
+        saved_space: Whether the space was given, and not fitted to this log.
+        settings: Those of the controller to write, such as its `base_prompt`.
         bot: The real replies' means and intervals; empty if the log has no replies.
+        scores: With groups, each session's scores; and `pairs`, the sides that are compared.
         text: Reads the conversations again, to quote them.
     """
 
     stage: Stage
+    numbers: Indices
     account: Account | None
     doubts: list[str]
+    no_verdict: str
     persona: str
+    saved_space: bool
     limits: dict[str, float]
+    settings: Mapping[str, Any]
     groups: Groups | None
+    outcome: Outcome | None
     quotes: bool
-    text: Callable[[], Iterable[Conversation]]
+    text: Text
     seed: int
 
     def __post_init__(self) -> None:
-        stage, by, seed = self.stage, self.groups, self.seed
-        self.swept, self.swings = tables.for_sweeps(stage, seed), own_logs.swings(stage)
-        self.bot, self.styles = own_logs.real_bot(stage, seed), own_logs.styles(stage, seed)
-        self.comparison = own_logs.by_group(stage, by.names, by.order, seed) if by else None
+        stage, seed = self.stage, self.seed
+        self.swept, self.bot = tables.for_sweeps(stage, seed), own_logs.real_bot(stage, seed)
+        self.comparison = self.differences = self.outcome_tests = None
+        if by := self.groups:
+            scores = own_logs.session_scores(stage, by.names)
+            self.scores = scores.assign(outcome=self.outcome.values) if self.outcome else scores
+            self.pairs = {} if self.no_verdict else by.pairs(stage.people)
+            self.comparison = own_logs.by_group(stage, self.scores, by.names, by.order)
+            self.differences = own_logs.group_differences(stage, self.scores, self.pairs)
+        if self.outcome and self.bot and not self.no_verdict and self.rated >= FEWEST_RATED:
+            self.outcome_tests = own_logs.outcome_tests(stage, self.outcome.values, seed)
+
+    @property
+    def rated(self) -> int:
+        """How many people have a session with an outcome."""
+        return len(set(self.stage.people[self.outcome.values.notna()])) if self.outcome else 0
+
+    @property
+    def wording(self) -> PromptMap:
+        """That of the controller to write."""
+        return self.settings.get("prompt_map") or PromptMap.named("assistant")
+
+    @cached_property
+    def habits(self) -> dict[str, float]:
+        return own_logs.habits(self.stage)
+
+    @cached_property
+    def styles(self) -> pd.DataFrame:
+        return own_logs.styles(self.stage, self.seed)
+
+    @cached_property
+    def swings(self) -> pd.DataFrame:
+        return own_logs.swings(self.stage)
 
     @cached_property
     def sweep(self) -> pd.DataFrame:
@@ -64,18 +107,25 @@ class Findings:
 
     @cached_property
     def choice(self) -> Recommendation | None:
-        """The recommendation, or None if there are no sessions to hold out."""
-        limits: dict[str, Any] = self.limits
-        return recommend(self.swept, seed=self.seed, **limits) if len(self.swept) > 1 else None
+        """The recommendation, or None if the log can give no verdict."""
+        options: dict[str, Any] = {"seed": self.seed, "prompts": self.wording, **self.limits}
+        return None if self.no_verdict else recommend(self.swept, prefer_simple=True, **options)
+
+    @cached_property
+    def rivals(self) -> pd.DataFrame | None:
+        """The recommended policy beside the paper's Hybrid, no adaptation and chance."""
+        if self.choice is None or self.choice.policy is None:
+            return None
+        return own_logs.rivals(self.swept, self.choice.policy, self.wording, self.seed)
 
     def controller(self) -> Controller:
         """The recommended policy, with this log's space and persona."""
         if self.choice is None or self.choice.policy is None:
             raise StylelibError(
                 "No policy could be recommended, so there is no controller to write. "
-                "Loosen the limits, or bring more sessions."
+                + (self.no_verdict or "Loosen the limits, or bring more sessions.")
             )
-        return Controller(self.stage.space, self.choice.policy)
+        return Controller(self.stage.space, self.choice.policy, **self.settings)
 
 
 def examine(
@@ -85,102 +135,83 @@ def examine(
     min_coherence: float | None = None,
     max_flip_rate: float | None = None,
     by: str | None = None,
+    outcome: str | None = None,
+    space: StyleSpace | None = None,
+    settings: Mapping[str, Any] | None = None,
+    dates: Any = None,
     quotes: bool = False,
     sample: int | None = None,
     seed: int = 0,
     **loading: Any,
 ) -> Findings:
-    """Measure a log or a named data set under the `robust` protocol. `loading` goes to `load`."""
+    """Measure a log or a named data set under the `robust` protocol.
+
+    The arguments are the options of `stylelib report`. `settings` go to `Controller`, and `loading`
+    to `load`.
+    """
     limits = given_limits(min_stability, min_coherence, max_flip_rate) or dict(DEFAULT_LIMITS)
     require_count(0, seed=seed)
     drawn: dict[str, Any] = {} if sample is None else {"sample": sample, "seed": seed}
-    text: Callable[[], Iterable[Conversation]]
+    text: Text
     account = None
     if isinstance(source, Log) or not is_name(source):
-        source = source if isinstance(source, Log) else read_logs(source, **drawn)
+        source = source if isinstance(source, Log) else read_logs(source, dates=dates, **drawn)
         text, account, drawn = source.__iter__, source.account, {}
-        _require_usable(source, by)
+        doubts.require_usable(source, by, outcome)
     else:
         # A corpus's vectors come with the package, and its text is read only to quote it.
         text = partial(conversations, source, **drawn) if quotes else tuple
+    if space and space.vectorizer != default_space().vectorizer and not loading.get("vectorizer"):
+        loading["vectorizer"] = space.vectorizer.name
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", StylelibWarning)
         data = load(source, **drawn, **loading)
-        data, persona, doubts = _with_persona(data, loading.get("examples") is not None)
-        _require_answers(data)
-        stage = prepare(data)
-    doubts += dict.fromkeys(
-        str(one.message) for one in caught if issubclass(one.category, StylelibWarning)
-    )
-    if len(stage) < ENOUGH_SESSIONS <= len(data) or (not account and len(stage) < ENOUGH_SESSIONS):
-        doubts.append(
-            f"This log is small: with {counted(len(stage), 'session')} to replay, the figures "
-            f"mean little. Bring at least {ENOUGH_SESSIONS}."
-        )
-    doubts += _thin(stage) if account else []
-    for doubt in doubts:
+        doubts.require_answers(data)
+        stage, persona = _staged(data, space, loading.get("examples") is not None)
+    ours = [one for one in caught if issubclass(one.category, StylelibWarning)]
+    found = [*dict.fromkeys(str(one.message) for one in ours), *doubts.about(stage, bool(account))]
+    for doubt in found:
         warn(doubt)
+    foreign = any(one.category is LanguageWarning for one in ours)
 
-    groups = group(stage.sessions, by, quotes=quotes, text=text) if by else None
-    # Trouble with the cache is no doubt about the figures, and it names a folder.
-    doubts = [doubt for doubt in doubts if "STYLELIB_CACHE" not in doubt]
-    return Findings(stage, account, doubts, persona, limits, groups, quotes, text, seed)
-
-
-def _require_usable(log: Log, by: str | None) -> None:
-    """Refuse now what would otherwise fail only after the whole log has been measured."""
-    if not log.account.user_messages:
-        raise StylelibError(
-            f"No user speaks in {log.name}, so there is no style to follow. "
-            "Name the users with --user NAME."
-        )
-    if by:
-        names = {"session": None}
-        for chat in log:
-            if by in chat.columns:
-                return
-            names |= dict.fromkeys(session_columns(chat))
-        find_column(by, names)
-
-
-def _require_answers(data: Dialogues) -> None:
-    if not data.is_user.all() and not data.answered.any():
-        raise StylelibError(
-            f"In {data.name} the bot never speaks after a user, so it has no replies to score. "
-            f"Check the order with `stylelib convert`. {_USERS_ALONE}"
-        )
-
-
-def _thin(stage: Stage) -> list[str]:
-    """Doubts about a log that is large enough, but gives the figures little to rest on."""
-    doubts = []
-    turns = int(stage.data.is_user.sum())
-    if len(stage.rows) < turns / 3:
-        doubts.append(
-            f"Only {len(stage.rows):,} of the users' {turns:,} turns got a reply, and the rest "
-            f"are left out. {_USERS_ALONE}"
-        )
-    # `light` leaves half of the features constant in any log.
-    flat, count = int((np.ptp(stage.users, axis=0) < 1e-9).sum()), len(stage.space.features)
-    if flat > count / 2:
-        doubts.append(
-            f"The users' messages do not differ on {flat} of the {count} features, as "
-            "happens with buttons or emoji alone. There is little style to follow, so the figures "
-            "and the recommendation mean little. Bring chats that people typed."
-        )
-    return doubts
-
-
-def _with_persona(data: Dialogues, from_examples: bool) -> tuple[Dialogues, str, list[str]]:
-    if from_examples:
-        return data, f"the mean style of {len(data.baseline):,} example replies", []
-    shipped = default_space()
-    if len(data.baseline) or data.vectorizer != shipped.vectorizer:
-        return data, "the mean style of the bot's own replies", []
-    persona = "the mean style of stylelib's example replies, from the neutral bot in the DUO corpus"
-    doubt = (
-        f"This log has no bot turns, so the persona is not yours: it is {persona}. "
-        "Give replies in your bot's voice with --examples FILE."
+    if isinstance(source, Log):
+        numbers = np.array(source.numbers)
+    else:
+        keys = load(source, loading.get("vectorizer")).sessions["session"]
+        numbers = np.flatnonzero(keys.isin(data.sessions["session"])) + 1
+    private: dict[str, Any] = {"quotes": quotes, "text": text}
+    return Findings(
+        stage=stage,
+        numbers=numbers,
+        account=account,
+        # Trouble with the cache is no doubt about the figures, and it names a folder.
+        doubts=[doubt for doubt in found if "STYLELIB_CACHE" not in doubt],
+        no_verdict=doubts.why_no_verdict(stage, foreign),
+        persona=persona,
+        saved_space=space is not None,
+        limits=limits,
+        settings={"vectorizer": loading.get("vectorizer"), **(settings or {})},
+        groups=group(stage.sessions, by, dates=dates, **private) if by else None,
+        outcome=read_outcome(stage.sessions, outcome, **private) if outcome else None,
+        seed=seed,
+        **private,
     )
-    return replace(data, baseline=shipped.to_raw(shipped.persona)[None]), persona, [doubt]
+
+
+def _staged(data: Dialogues, space: StyleSpace | None, from_examples: bool) -> tuple[Stage, str]:
+    """The stage, and where its persona came from."""
+    shipped, persona = default_space(), "the mean style of the bot's own replies"
+    if from_examples:
+        persona = f"the mean style of {len(data.baseline):,} example replies"
+        space = space and space.with_persona(data.baseline)
+    elif space:
+        persona = "that of the saved space"
+    elif not len(data.baseline) and data.vectorizer == shipped.vectorizer:
+        data = replace(data, baseline=shipped.to_raw(shipped.persona)[None])
+        persona = "the mean style of stylelib's example replies, from DUO's neutral bot"
+        warn(
+            f"This log has no bot turns, so the persona is not yours: it is {persona}. "
+            "Give replies in your bot's voice with --examples FILE."
+        )
+    return prepare(data, space=space), persona

@@ -43,10 +43,10 @@ def quoted(swings: pd.DataFrame, stage: Stage, chats: Iterable[Conversation]) ->
     data, reply = stage.data, int(not stage.data.is_user.all())
     keys = data.sessions["session"].iloc[swings["session"] - 1].tolist()
     turns = {chat.key: chat.turns() for chat in chats if chat.key in keys}
-    rows = []
+    rows, numbers = [], stage.logged_turns[0]
     for key, session, turn in zip(keys, swings["session"] - 1, swings["turn"], strict=True):
-        places = stage.rows[stage.kept[stage.session] == session] - data.offsets[session]
-        before, now = places[turn - 2 : turn]
+        own = (stage.kept[stage.session] == session) & np.isin(numbers, (turn - 1, turn))
+        before, now = stage.rows[own] - data.offsets[session]
         texts = (turns[key][place].text for place in (before + reply, now, now + reply))
         cut = (text[:_QUOTE_LENGTH] + ("…" if text[_QUOTE_LENGTH:] else "") for text in texts)
         rows.append((key, *cut))

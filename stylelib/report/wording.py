@@ -1,13 +1,11 @@
-"""The report's conclusions, as sentences of Markdown that follow from the figures."""
-
-import math
+"""The sentences of the report's later sections, as Markdown that follows from the figures."""
 
 import pandas as pd
 
 from stylelib.charts import label
-from stylelib.publishing.markup import plain
-from stylelib.publishing.tables import estimate, number
-from stylelib.replays.sweeps import LIMITS
+from stylelib.logs.account import counted
+from stylelib.policies import Policy
+from stylelib.replays.sweeps import LIMITS, Recommendation
 from stylelib.report.findings import Findings
 
 # How the bot reads when a feature is lower, and when it is higher.
@@ -23,7 +21,7 @@ DIRECTIONS = {
 }
 
 # What each policy does, for a reader who has not met it.
-_IN_WORDS = {
+IN_WORDS = {
     "static": "keeps the persona's style throughout",
     "uncapped": "copies the user's style at every turn",
     "cap": "moves toward the user's style, by a limited step each turn",
@@ -51,78 +49,63 @@ def limits(found: Findings) -> str:
     )
 
 
-def following(found: Findings) -> str:
-    bot = found.bot
-    if not bot:
-        return "**This log has no replies,** so it cannot show how far a bot follows its users."
-    if math.isnan(bot["above_chance_low"]):
-        return (
-            "**This log is too small to tell whether the bot follows its users.** "
-            f"Its synchrony is {number(bot['synchrony'], 2)}."
+def choosing(found: Findings, choice: Recommendation, policy: Policy) -> str:
+    """How the policy came to be chosen."""
+    met, spec = choice.tried["meets_limits"].sum(), f"`{policy.spec}`"
+    start = (
+        f"The people were split at random. On one half, {met} of {len(choice.tried)} settings had "
+        f"{limits(found)}"
+    )
+    if not choice.passed_over and not choice.leader:
+        return f"{start}, and of those {spec} had the most synchrony."
+    reasons = ["Settings that only just meet a limit give way to those with room to spare."]
+    if choice.leader:
+        reasons.append(
+            f"That put `{choice.leader.spec}` first, but it was not clearly ahead of a simpler or "
+            "quieter policy."
         )
-    if bot["above_chance_low"] > 0:
-        verdict = "The bot follows its users' style more than chance would."
-    elif bot["above_chance_high"] < 0:
-        verdict = "The bot moves away from its users' style."
-    else:
-        verdict = "This log does not show that the bot follows its users' style."
     return (
-        f"**{verdict}** Its synchrony, a likeness of style from −1 to 1, is "
-        f"{number(bot['synchrony'], 2)} with its own user, and "
-        f"{number(bot['shuffled'], 2)} with a shuffled partner: a user from another session. "
-        f"The difference is {estimate(bot, 'above_chance')}."
+        f"{start}. {' '.join(reasons)} So the choice is {spec}, though "
+        f"{counted(choice.passed_over, 'setting')} scored more synchrony."
     )
 
 
-def advice(found: Findings) -> str:
-    choice = found.choice
-    if choice is None:
-        return "**No policy is recommended:** with one session, there is none to check it on."
-    if choice.policy is None:
-        return f"**No policy is recommended:** no setting that was tried has {limits(found)}."
+def standing(found: Findings, choice: Recommendation, rivals: pd.DataFrame) -> str:
+    """How the policy did on the other half."""
+    ways = []
+    for key, name in (("hybrid", "the paper's Hybrid"), ("chance", "chance")):
+        row = rivals.set_index("policy").loc[key]
+        side = "ahead of" if row.lead_low > 0 else "behind" if row.lead_high < 0 else ""
+        ways.append(f"{side or 'not clearly apart from'} {name}")
+    sessions = counted(int(choice.held_out["sessions"][0]), "session")
+    return (
+        f"The figures below are from the other {sessions}, so the choice does not flatter them. "
+        f"In synchrony it is {' and '.join(ways)}. {_margin(found, choice)}"
+    )
+
+
+def _margin(found: Findings, choice: Recommendation) -> str:
+    if not choice.holds:
+        return (
+            "It misses a limit that it met when it was chosen. If the limit is firm, run the "
+            "report again with a stricter one."
+        )
     row = choice.held_out.iloc[0]
-    does = _IN_WORDS.get(choice.policy.name)
-    return (
-        f"**The policy to try is {label(choice.policy.name)}.** {f'It {does}. ' if does else ''}"
-        f"Of the settings with {limits(found)}, it follows users best. On sessions that played no "
-        f"part in the choice, it asks for a synchrony of {estimate(row, 'synchrony')} at a "
-        f"stability of {estimate(row, 'stability', 3)}. {_margin(found, row)}"
-    )
-
-
-def _margin(found: Findings, row: pd.Series) -> str:
-    if found.choice and not found.choice.holds:
-        return (
-            "There it misses a limit that it met when it was chosen. If the limit is firm, run "
-            "the report again with a stricter one."
-        )
     for name, value in found.limits.items():
         metric, side = LIMITS[name]
         if not side * (row[f"{metric}_{'low' if side > 0 else 'high'}"] - value) >= -1e-9:
-            return "It meets the limits there, but by less than the uncertainty."
-    return "It meets the limits there too."
+            return "It meets the limits, but by less than the uncertainty."
+    return "It meets the limits."
 
 
 def contrast(found: Findings) -> str:
     styles = found.styles
     clear = styles[(styles["difference_low"] > 0) | (styles["difference_high"] < 0)]
     who = "the bot" if found.bot else "the persona"
+    if found.no_verdict:
+        return "These figures describe the log, and support no verdict."
     if clear.empty:
         return f"On no feature does {who} clearly differ from its users."
     largest = clear.loc[clear["difference"].abs().nlargest(3).index]
     ways = (DIRECTIONS[row.feature][int(row.difference > 0)] for row in largest.itertuples())
     return f"Beside its users, {who} stands out most in these ways: {'; '.join(ways)}."
-
-
-def ranking(table: pd.DataFrame, value: str) -> str:
-    """The highest and the lowest group, and whether their intervals part."""
-    known = table.dropna(subset=[f"{value}_low"]).sort_values(value)
-    if len(known) < 2:
-        return "Fewer than two groups have enough sessions to compare."
-    low, high = known.iloc[0], known.iloc[-1]
-    parted = high[f"{value}_low"] > low[f"{value}_high"]
-    return (
-        f"It is highest for {plain(high['group'])}, at {estimate(high, value)}, and lowest for "
-        f"{plain(low['group'])}, at {estimate(low, value)}. "
-        + ("Their intervals do not overlap." if parted else "Their intervals overlap.")
-    )

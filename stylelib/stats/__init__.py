@@ -3,18 +3,22 @@
 from stylelib.stats.bootstrap import Interval, mean_interval, mean_table
 from stylelib.stats.bootstrap import defined_mean as defined_mean
 from stylelib.stats.comparisons import Equivalence, paired_interval, tost
+from stylelib.stats.jackknife import standard_error, t_interval
 from stylelib.stats.mixed import MixedFit, mixed_model
-from stylelib.stats.ranks import Correlation, rank_correlation
+from stylelib.stats.ranks import Correlation, holm, rank_correlation
 
 __all__ = [
     "Correlation",
     "Equivalence",
     "Interval",
     "MixedFit",
+    "holm",
     "mean_interval",
     "mean_table",
     "mixed_model",
     "paired_interval",
     "rank_correlation",
+    "standard_error",
+    "t_interval",
     "tost",
 ]

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
-from stylelib.core.errors import require_count
+from stylelib.core.errors import import_extra, require_count
 from stylelib.core.geometry import Array, Indices, dot, ratio
+from stylelib.stats.jackknife import numbered
 
 # Resamples are drawn in blocks of about this many numbers, which stay in the processor's cache.
 _BLOCK = 100_000
@@ -48,8 +48,8 @@ def rank_correlation(
     pairs, rows = pairs[:, known], int(known.sum())
     if rows < 3:
         return Correlation(np.nan, np.nan, np.nan, np.nan, rows)
-    cluster = _numbered(clusters, known)
-    stratum = _numbered(np.zeros(len(known)) if strata is None else strata, known)
+    cluster = numbered(np.asarray(clusters)[known])
+    stratum = numbered(np.zeros(rows) if strata is None else np.asarray(strata)[known])
     ranked = [_Ranked(values, stratum) for values in pairs]
 
     def correlations(weights: Array) -> Array:
@@ -60,27 +60,35 @@ def rank_correlation(
     rho, count = float(correlations(np.ones((1, rows)))[0]), int(cluster.max()) + 1
     if count < 2 or np.isnan(rho):
         return Correlation(rho, np.nan, np.nan, np.nan, rows)
-    times = np.random.default_rng(seed).multinomial(count, np.full(count, 1 / count), resamples)
-    blocks = np.array_split(times.astype(float), min(resamples, 1 + resamples * rows // _BLOCK))
-    drawn = np.concatenate([correlations(block.take(cluster, axis=1)) for block in blocks])
+    random, block = np.random.default_rng(seed), max(1, _BLOCK // rows)
+    sizes = (min(block, resamples - done) for done in range(0, resamples, block))
+    times = (random.multinomial(count, np.full(count, 1 / count), size) for size in sizes)
+    drawn = np.concatenate([correlations(each.astype(float).take(cluster, 1)) for each in times])
     z = np.arctanh(np.clip([rho, *drawn], -_ALMOST_ONE, _ALMOST_ONE))
     t = ratio(np.abs(z[0]), np.nanstd(z[1:], ddof=1))
     low, high = np.nanquantile(drawn, [0.025, 0.975])
     return Correlation(rho, float(low), float(high), float(2 * stdtr(count - 1, -t)), rows)
 
 
-def _numbered(labels: ArrayLike, kept: ArrayLike) -> Indices:
-    return np.asarray(pd.factorize(np.asarray(labels)[np.asarray(kept)], use_na_sentinel=False)[0])
+def holm(p: ArrayLike) -> Array:
+    """A family of p-values, corrected by Holm's method. It needs the `book` extra.
+
+    A test that could not be run, and so has NaN, still counts as one of the family.
+    """
+    correct = import_extra("statsmodels.stats.multitest", "book").multipletests
+    return np.asarray(correct(np.nan_to_num(np.asarray(p, float), nan=1.0), method="holm")[1])
 
 
 class _Ranked:
     """One variable, sorted once: a resample only changes how many times each row counts."""
 
     def __init__(self, values: Array, stratum: Indices) -> None:
+        from scipy.sparse import eye_array
+
         self._order = np.argsort(values)
         self._first = np.searchsorted(values[self._order], values, "left")
         self._last = np.searchsorted(values[self._order], values, "right")
-        self._stratum, self._members = stratum, np.eye(stratum.max() + 1)[stratum]
+        self._stratum, self._members = stratum, eye_array(stratum.max() + 1, format="csr")[stratum]
 
     def centred(self, weights: Array) -> Array:
         """For each row of weights, twice the mid-ranks, less the mean of their stratum."""

@@ -4,7 +4,7 @@ import string
 from collections import Counter
 from collections.abc import Sequence
 
-from stylelib.core.errors import warn
+from stylelib.core.errors import StylelibWarning, warn
 from stylelib.vectorizers.function_words import is_function_word
 from stylelib.vectorizers.prose import without_markup
 
@@ -18,6 +18,10 @@ _LEAD = 25
 _LEAD_ALONE = 15  # For one message of a live chat, where a mistake only skips a turn.
 # The identifier takes some casual English for Nigerian Pidgin, and codes for no language at all.
 _AS_ENGLISH = ("en", "pcm", "zxx")
+
+
+class LanguageWarning(StylelibWarning):
+    """Much of the text is not English."""
 
 
 def _distinct_words(texts: Sequence[str]) -> list[str]:
@@ -90,5 +94,6 @@ class LanguageCheck:
             share = verdicts[True] / (verdicts[True] + verdicts[False])
             warn(
                 f"About {share:.0%} of the text does not look like English. "
-                "The style features are for English, and mean little for that part: leave it out."
+                "The style features are for English, and mean little for that part: leave it out.",
+                LanguageWarning,
             )

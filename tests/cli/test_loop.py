@@ -4,9 +4,12 @@ import subprocess
 import sys
 import threading
 
+import pandas as pd
 import pytest
+from scipy.stats import ttest_rel
 
 from stylelib.controller import Controller, default_space
+from stylelib.core.names import with_ends
 from tests.llm.servers import Server, fault, openai_reply
 
 KEY = "sk-not-to-be-written"
@@ -156,3 +159,21 @@ def test_two_chats_on_a_real_model(cli, tmp_path):
     turns = json.loads(out)
     assert (status, len({turn["reply"] for turn in turns})) == (0, 4)
     assert all(-1 <= turn["synchrony"] <= 1 and turn["prompt_tokens"] > 60 for turn in turns)
+
+
+def test_policies_are_compared_in_pairs(cli, server, command):
+    server.before = lambda body: openai_reply(
+        "lol yeah ok!" if "more casual" in str(body) else "That has been duly noted."
+    )
+    more = ["--sessions", 4]
+    turns = pd.DataFrame(json.loads(cli(*command, *more, "--by-turn")[1]))
+    means = turns.groupby(["policy", "session"]).synchrony.mean()
+    test = ttest_rel(means["uncapped"], means["static"])
+    expected = [(means["uncapped"] - means["static"]).mean(), *test.confidence_interval()]
+    static, uncapped, _ = json.loads(cli(*command, *more)[1])
+    assert (static["baseline"], uncapped["baseline"]) == (None, "static")
+    assert [uncapped[key] for key in with_ends("synchrony_difference")] == pytest.approx(expected)
+    assert expected[1] < expected[2]
+    table = " ".join(cli(*command, *more, "--format", "table")[1].split())
+    assert "uncapped static {:z.2f} [{:z.2f}, {:z.2f}]".format(*expected) in table
+    assert "hybrid uncapped" in table

@@ -123,6 +123,21 @@ def test_intercom_keeps_its_first_message_and_loses_its_notes():
     assert texts(read_logs([chat])) == [["hi", "Hello!"]]
 
 
+@pytest.mark.parametrize("public", ["false", None])
+def test_an_agent_who_only_leaves_notes_is_not_said_to_answer(public):
+    rows = [
+        (1, "customer", "hi", public),
+        (1, "bot", "Hello!", public),
+        (1, "agent", "Watch this one.", "true"),
+        (2, "agent", "A ticket with nothing but a note.", "true"),
+    ]
+    log = read_logs(
+        [dict(zip(("ticket", "role", "text", "private"), r, strict=True)) for r in rows]
+    )
+    assert texts(log) == [["hi", "Hello!"]]
+    assert (log.account.left_out, log.account.cautions) == ({"private notes": 2}, set())
+
+
 @pytest.mark.parametrize(("flag", "said", "note"), [("Public", "TRUE", "FALSE"), ("private", 0, 1)])
 def test_a_help_desks_private_notes_are_left_out(saved, flag, said, note):
     rows = [

@@ -61,6 +61,32 @@ def test_the_recommendation_is_chosen_on_one_half_and_measured_on_the_other():
     assert found.holds == (found.held_out.stability[0] >= 0.9)
 
 
+def test_a_simpler_or_quieter_policy_is_preferred_unless_the_other_is_clearly_ahead():
+    def chosen(*policies):
+        found = sl.recommend(STAGE, policies=policies, prefer_simple=True)
+        return found.policy.name, found.leader and found.leader.name, found.passed_over
+
+    # These two take the same path, and EMA has one setting to Hybrid's two.
+    assert chosen("hybrid:kappa=99,alpha=0.5", "ema:alpha=0.5") == ("ema", "hybrid", 0)
+    assert chosen("hybrid:kappa=99,alpha=0.5", "ema:alpha=0.495") == ("ema", "hybrid", 1)
+    assert chosen("hybrid:kappa=99,alpha=0.5", "ema:alpha=0.1", "static") == ("hybrid", None, 0)
+    # A little less synchrony for far fewer changes of instruction, though with more settings.
+    assert chosen("uncapped", "hybrid:kappa=99,alpha=0.85") == ("hybrid", "uncapped", 1)
+    assert sl.recommend(STAGE, policies=["uncapped", "ema:alpha=0.85"]).policy.name == "uncapped"
+
+
+def test_the_margin_goes_by_people():
+    users = [chat for chat in random_users(0, [6] * 8) for _ in range(20)]
+    people = np.repeat(range(8), 20)
+    stage = stage_of(users, participant=people)
+    scores = sl.replay(halves(stage)[0], "ema").sessions.groupby("participant").stability.mean()
+    for errors, policy in ((0.9, "cap"), (1.1, "ema")):
+        limit = scores.mean() - errors * scores.sem() * 2**0.5
+        assert (
+            sl.recommend(stage, min_stability=limit, policies=["ema", "cap"]).policy.name == policy
+        )
+
+
 def test_a_policy_with_no_room_to_spare_is_a_last_resort():
     just = sl.replay(halves(STAGE)[0], "ema").summary().stability[0] - 1e-6
     assert sl.recommend(STAGE, min_stability=just, policies=["ema", "cap"]).policy.name == "cap"

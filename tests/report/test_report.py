@@ -1,9 +1,6 @@
-import base64
 import csv
-import html
 import io
 import re
-import shlex
 import shutil
 import sys
 from random import Random
@@ -13,13 +10,11 @@ import pandas as pd
 import pytest
 
 import stylelib as sl
-from stylelib.cli import build_parser
 from stylelib.datasets import conversations
-from stylelib.replays import sweeps
 from stylelib.replays.stage import prepare
 from stylelib.report import findings, groups, tables
-from stylelib.report.document import controller_lines
 from stylelib.report.findings import examine
+from tests.report.pages import commands, contents, downloads, snippet
 
 pytestmark = pytest.mark.filterwarnings("default::stylelib.errors.StylelibWarning")
 
@@ -30,13 +25,6 @@ FORMAL = [
     "Kindly confirm whether the institution has received the relevant correspondence.",
 ]
 HOSTILE = '=1+1</script><img src=x onerror="window.hit=1">$x$ [a](javascript:1) \'`'
-
-
-@pytest.fixture(autouse=True)
-def few_policies(monkeypatch):
-    """The full sweep is the frontier's to test, and is slow."""
-    few = sweeps.every_policy(["static", "cap", "compass"])[::3]
-    monkeypatch.setattr(sweeps, "every_policy", lambda: few)
 
 
 def rows(sessions=32, turns=4):
@@ -55,29 +43,6 @@ def log(records):
     return sl.read_logs([row | {"role": row["role"].replace("HELPER9", "bot")} for row in records])
 
 
-@pytest.fixture
-def saved(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def save(records):
-        (tmp_path / "PRIVATEFOLDER").mkdir(exist_ok=True)
-        pd.DataFrame(records).to_csv(path := tmp_path / "PRIVATEFOLDER" / "chats.csv", index=False)
-        return path
-
-    return save
-
-
-def downloads(page):
-    return [base64.b64decode(data).decode() for data in re.findall(r'base64,([^"]*)">Data', page)]
-
-
-def contents(path="report.html"):
-    """All that the page holds but its script, with the downloads decoded."""
-    with open(path, encoding="utf-8") as file:  # noqa: PTH123
-        body = file.read().partition("<main")[2].partition("</main>")[0]
-    return html.unescape(body) + "".join(downloads(body))
-
-
 def test_from_an_export_to_a_running_controller(saved, cli, no_data, monkeypatch):
     path = saved(rows())
     options = ["--bot", "HELPER9", "--by", "Model", "--min-stability", 0.9]
@@ -85,18 +50,19 @@ def test_from_an_export_to_a_running_controller(saved, cli, no_data, monkeypatch
     page = contents()
     assert status == 0
     assert "Read 32 sessions and 256 messages" in err
-    assert "follows its users' style more than chance" in page
-    assert "highest for mirror" in page
+    assert "<strong>Yes, " in page
+    assert "mirror follows its users more than deaf" in page
     assert "not a forecast" in page
-    assert not re.search("SECRET|PERSON|HELPER9|PRIVATEFOLDER|zebrafish|aforementioned", page)
+    assert not re.search("SECRET|PERSON|PRIVATEFOLDER|zebrafish|aforementioned", page)
+    assert "HELPER9" not in page.partition("<h2>Put it to work")[0]
+    code, (command,) = snippet(), commands()
 
     monkeypatch.chdir(path.parent)
-    exec(controller_lines("bot.json"), names := {})
+    exec(code, names := {})
     assert out.startswith(names["controller"].policy.spec)
     assert names["system_prompt"]
-    command = shlex.split(re.findall(r"<pre>(stylelib .*)</pre>\s*\n", page)[-1])
-    args = build_parser(["loop"]).parse_args(command[1:])
-    assert (args.command, args.source, args.controller) == ("loop", "chats.csv", "bot.json")
+    assert command[:6] == ["loop", "chats.csv", "--bot", "HELPER9", "--controller", "bot.json"]
+    assert cli(*command)[0] == 0
 
 
 def test_figures_against_plain_loops():
@@ -109,17 +75,24 @@ def test_figures_against_plain_loops():
 
     def above_chance(sessions):
         own = [unit[s, t, 1] @ unit[s, t, 0] for s in sessions for t in range(4)]
-        others = [unit[s, :, 1] @ unit[o, :, 0].T for s in sessions for o in sessions if o != s]
+        others = [unit[s, :, 1] * unit[o, :, 0] for s in sessions for o in sessions if o != s]
+        others = np.sum(others, axis=2)
         return np.mean(own) - np.mean(others)
 
     assert found.bot["above_chance"] == pytest.approx(above_chance(range(8)))
-    by_group = found.comparison.set_index("group")["above_chance"]
+    assert found.bot["following"] == pytest.approx(above_chance(range(8)))
+    by_group = found.comparison.set_index("group")["following"]
     assert by_group["mirror"] == pytest.approx(above_chance([0, 1, 4, 5]))
     assert by_group["deaf"] == pytest.approx(0, abs=0.2)
+    informality = data.vectors[~data.is_user, 0].reshape(8, 4)
+    assert found.bot["jump_rate"] == pytest.approx((abs(np.diff(informality)) > 1 / 3).mean())
     assert found.styles["bot"].to_numpy() == pytest.approx(data.vectors[~data.is_user].mean(axis=0))
 
     jumps = np.linalg.norm(np.diff(z[:, :, 1], axis=1), axis=2)
-    assert found.swings["jump"].tolist() == pytest.approx(sorted(jumps.max(axis=1))[::-1][:5])
+    words = data.words.reshape(8, 4, 2)[:, :, 1]
+    jumps[np.minimum(words[:, 1:], words[:, :-1]) < 5] = 0
+    distinct = sorted(set(jumps.max(axis=1)) - {0}, reverse=True)
+    assert found.swings["jump"].tolist() == pytest.approx(distinct[:5])
     top = found.swings.join(tables.quoted(found.swings, found.stage, found.text())).iloc[0]
     assert jumps[top.session - 1, top.turn - 2] == pytest.approx(top.jump)
     texts = [row["text"] for row in rows(8) if row["session"] == top.key]
@@ -196,13 +169,15 @@ def test_a_tiny_log_gets_a_page_with_a_caution(sessions, turns, saved, cli):
     assert status == 0
     assert "This log is small" in err
     assert "This log is small" in contents()
+    assert "<dd><strong>Cannot tell.</strong> This log is too small" in contents()
+    assert "No policy is recommended" in contents()
     assert not re.search(r"\bnan\b", contents(), re.IGNORECASE)
 
 
 def test_no_policy_writes_the_page_but_no_controller(saved, cli):
     # A flip needs two turns, so no setting can be shown to meet this limit.
     options = ["--bot", "HELPER9", "--max-flip-rate", 0.1, "--controller", "bot.json"]
-    status, _, err = cli("report", saved(rows(4, 1)), *options)
+    status, _, err = cli("report", saved(rows(12, 1)), *options)
     assert (status, "no controller to write" in err) == (2, True)
     assert "No policy is recommended" in contents()
 
@@ -211,6 +186,9 @@ def test_no_policy_writes_the_page_but_no_controller(saved, cli):
     ("options", "message"),
     [
         (["--by", "modle"], "Did you mean 'model'"),
+        (["--outcome", "modle"], "Did you mean 'model'"),
+        (["--space", "PRIVATEFOLDER/chats.csv"], "not valid JSON"),
+        (["--base-prompt", "PRIVATEFOLDER/chats.csv"], "takes the text itself"),
         (["--min-stability", "nan"], "from -1 to 1"),
         (["--out", "PRIVATEFOLDER/chats.csv"], "written over"),
         (["--out", "PRIVATEFOLDER"], "Cannot write"),
@@ -246,13 +224,12 @@ def test_duo_as_a_log_compares_its_three_bots(saved, cli):
         for message in chat.messages
     )
     assert cli("report", path, "--by", "prompt")[0] == 0
-    table = pd.read_csv(
-        io.StringIO(downloads(path.parent.with_name("report.html").read_text())[-1])
-    )
+    table = pd.read_csv(io.StringIO(downloads(path.parent.with_name("report.html").read_text())[0]))
+    table = table.query("layer == 1")
     counts = pd.Series([chat.columns["prompt"] for chat in chats]).value_counts().sort_index()
-    assert table["group"].tolist() == ["Aligned", "Neutral", "Not aligned"]
+    assert table["group"].tolist() == ["aligned", "neutral", "not_aligned"]
     assert table["sessions"].tolist() == counts.tolist()
-    assert (table["above_chance_low"] < table["above_chance_high"]).all()
+    assert (table["following_low"] < table["following_high"]).all()
 
 
 @pytest.mark.browser
@@ -261,7 +238,7 @@ def test_hostile_text_stays_text_and_the_page_asks_for_nothing(saved, cli, tmp_p
 
     path = saved(
         row | {name: f"{HOSTILE} {row[name]}" for name in ("text", "session", "model")}
-        for row in rows(8)
+        for row in rows(12)
     )
     assert cli("report", path, "--bot", "HELPER9", "--quotes", "--by", "model")[0] == 0
     requests, errors = [], []
@@ -275,7 +252,7 @@ def test_hostile_text_stays_text_and_the_page_asks_for_nothing(saved, cli, tmp_p
             chart.scroll_into_view_if_needed()
             chart.locator("svg").first.wait_for()
         page.locator(".sl-chart").last.locator(".mark-symbol path").first.hover(force=True)
-        assert page.locator(".sl-chart").count() == 5
+        assert page.locator(".sl-chart").count() == 8
         assert page.inner_text("main").count(HOSTILE) > 15
         assert page.locator("img, a:not(.sl-data)").count() == 0
         assert page.evaluate("window.hit") is None

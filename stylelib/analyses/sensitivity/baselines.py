@@ -37,6 +37,7 @@ def real_bot_chance(dataset: str = "study", seed: int = 0) -> pd.DataFrame:
     """The real bot's synchrony with its own user and with a shuffled partner, by condition.
 
     Partners are shuffled within a `condition` (DUO's `prompt`), or among `all` if there is none.
+    The `control` is a bot that keeps to its persona, and so follows no one.
     """
     data, tables = sl.load(dataset), []
     for protocol in ("published", "robust"):
@@ -46,7 +47,9 @@ def real_bot_chance(dataset: str = "study", seed: int = 0) -> pd.DataFrame:
         groups = stage.sessions[known[0]].astype(str) if known else pd.Series(["all"] * len(stage))
         for condition in sorted(set(groups.dropna())):
             part = stage.select(groups == condition)
-            scores = sl.chance.partner_synchrony(part)
+            scores = sl.chance.partner_synchrony(part).assign(following=sl.chance.following(part))
+            unchanging = sl.chance.partner_synchrony(part, sl.policies.static())
+            scores["control"] = unchanging.above_chance
             means = sl.stats.mean_table(scores, clusters=part.people, seed=seed)
             labels = {"protocol": protocol, "condition": condition, "sessions": len(part)}
             tables.append(pd.DataFrame([labels]).join(means))

@@ -69,8 +69,12 @@ def test_the_live_bot_beats_chance_in_both_conditions():
     table = baselines.real_bot_chance().set_index(["protocol", "condition"])
     assert table.synchrony["published"].to_dict() == near({"adaptive": 0.078, "static": 0.003})
     assert table.synchrony["robust"].to_dict() == near({"adaptive": 0.14, "static": 0.15}, 0.005)
-    assert table.shuffled["robust"].to_dict() == near({"adaptive": 0.0, "static": 0.04}, 0.01)
+    # Worked out apart, with partners at the same turn and no regard for closings.
+    above = table.above_chance["robust"].to_dict()
+    assert above == near({"adaptive": 0.113, "static": 0.086}, 0.015)
     assert (table.above_chance_low > 0).all()
+    assert (table.following_low > 0).all()
+    assert (table.control_low < 0).loc["robust"].all()
 
 
 def test_the_order_survives_every_flip_and_the_size_does_not():
