@@ -48,6 +48,14 @@ class _Html:
     def heading(self, text: str) -> None:
         self.parts.append(f"<h2>{escape(text)}</h2>")
 
+    def keep_together(self, start: int) -> None:
+        """In print, keep the parts from `start` on one page with the first figure among them."""
+        figures = (
+            at for at, part in enumerate(self.parts) if at > start and part.startswith("<fig")
+        )
+        opening = slice(start, next(figures, start) + 1)
+        self.parts[opening] = [f'<div class="sl-opening">{"".join(self.parts[opening])}</div>']
+
     def command(self, words: Sequence[str]) -> None:
         self.parts.append(f"<pre>{escape(shlex.join(words))}</pre>")
 
@@ -135,8 +143,10 @@ def render(found: Findings, run: Run) -> str:
     ]
     for heading, section, applies in body:
         if applies:
+            start = len(page.parts)
             page.heading(heading)
             section(found, page)
+            page.keep_together(start)
     vectorizer = stage.data.vectorizer
     page.say(
         f"Made by stylelib {__version__} with the {markup.plain(vectorizer.name.split(':')[0])} "

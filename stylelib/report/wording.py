@@ -80,7 +80,7 @@ def standing(found: Findings, choice: Recommendation, rivals: pd.DataFrame) -> s
     sessions = counted(int(choice.held_out["sessions"][0]), "session")
     return (
         f"The figures below are from the other {sessions}, so the choice does not flatter them. "
-        f"In synchrony it is {' and '.join(ways)}. {_margin(found, choice)}"
+        f"In synchrony it is {', and '.join(ways)}. {_margin(found, choice)}"
     )
 
 

@@ -177,7 +177,7 @@ def test_the_answers_fit_the_first_screen_and_print_whole(saved, cli, tmp_path):
             main.style.cssText = `columns: 864px; column-fill: auto; height: ${height}px`;
             const column = (one) => Math.floor((one.getClientRects()[0].left - 100) / 880);
             const first = (one) => one.matches('figure') ? one : first(one.nextElementSibling);
-            const headings = [...main.querySelectorAll('h2:has(+ p + figure, + figure)')];
+            const headings = [...main.querySelectorAll('h2:has(+ p + figure, + p + p + figure, + figure)')];
             return [
                 ...headings.filter((one) => column(one) != column(first(one))),
                 ...[...main.querySelectorAll('figure')].filter((one) => one.getClientRects()[1]),
