@@ -51,17 +51,16 @@ def _over_time(found: Findings) -> bool:
 def _no_finding(found: Findings, table: pd.DataFrame) -> str:
     row = table.iloc[0]
     _, first, second, size = _facing(found, row)
-    name, why = (
-        _name(found, row.score),
-        "is too little to matter" if row.clarity > 1 else "could be luck",
-    )
+    name = _name(found, row.score)
+    why = "is too little to matter" if row.clarity > 1 else "could be luck"
     if _over_time(found):
         return (
             f"**No clear change over time.** {first}, {name} differs by {size} from what it was "
             f"{second}. That is the nearest to a change, and it {why}."
         )
     nearest = "The nearest to one: " if table["score"].duplicated().any() else ""
-    return f"**No clear difference.** {nearest}{first} leads {second} in {name} by {size}, which {why}."
+    lead = f"{first} leads {second} in {name} by {size}"
+    return f"**No clear difference.** {nearest}{lead}, which {why}."
 
 
 def _finding(found: Findings, lead: pd.Series, others: pd.DataFrame) -> str:
@@ -86,10 +85,9 @@ def _finding(found: Findings, lead: pd.Series, others: pd.DataFrame) -> str:
 def _name(found: Findings, score: str) -> str:
     outcome = found.outcome
     if score != "outcome" or outcome is None:
-        return SCORES[score][0].lower()
-    return plain(
-        f"share of “{' or '.join(outcome.counted)}”" if outcome.counted else outcome.column
-    )
+        return "the rate of jumps in tone" if score == "jump_rate" else SCORES[score][0].lower()
+    share = f"share of “{' or '.join(outcome.counted)}” in " if outcome.counted else ""
+    return plain(share + outcome.column)
 
 
 def _styles(found: Findings) -> str:

@@ -94,7 +94,10 @@ def find_column(by: str, columns: Iterable[str]) -> str:
         raise StylelibError(f"Cannot use {by!r}: this log has no other columns.")
     alike = [name for name in known if plain(name) == plain(by)]
     column = alike[0] if alike and by not in known else by
-    require_choice("column", column, known)
+    try:
+        require_choice("column", column, known)
+    except StylelibError as error:
+        raise StylelibError(f"{error} One that is empty in every row is left out.") from None
     return column
 
 

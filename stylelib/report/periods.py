@@ -8,12 +8,13 @@ import pandas as pd
 from stylelib.core.errors import StylelibError
 from stylelib.logs.names import USUAL, plain
 from stylelib.logs.options import DATE_ORDERS
-from stylelib.logs.times import number, readings
+from stylelib.logs.times import DAY, number, readings
 
 _LONGEST_IN_WEEKS = pd.Timedelta(weeks=8)
 _NAMED_FOR_A_TIME = re.compile(r".*(date|time|stamp|edat|edon)(utc|ms)?|day|week|month")
 # From 2001 to 2100, in seconds. Clocks, weekdays and counts read as times before these.
 _PLAUSIBLE = (978_307_200, 4_102_444_800)
+_DAYS_TO_1970 = 25_569  # A spreadsheet saves a date as days since the end of 1899.
 _UNSEPARATED = re.compile(r"^(20\d\d)([01]\d)([0-3]\d)$")
 _MONTH = re.compile(r"20\d\d-[01]\d|[^\W\d]+ 20\d\d")
 
@@ -51,6 +52,8 @@ def _seconds(values: pd.Series) -> pd.DataFrame:
     """Each value as a time, if its day comes first and if its month does."""
     both = [readings(_UNSEPARATED.sub(r"\1-\2-\3", value)) for value in values]
     table = pd.DataFrame(both, columns=DATE_ORDERS, dtype=float)
+    serial = (values.map(number).astype(float) - _DAYS_TO_1970) * DAY
+    table = table.mask(serial.between(*_PLAUSIBLE), serial, axis=0)
     return table.where(table.ge(_PLAUSIBLE[0]) & table.le(_PLAUSIBLE[1]))
 
 

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from stylelib import StylelibError
+from stylelib import StylelibError, read_logs
+from stylelib.report.doubts import require_usable
 from stylelib.report.groups import group
 from stylelib.report.outcomes import read_outcome
 
@@ -30,6 +31,7 @@ def grouped(column, values, **options):
         ("Created At", [day.timestamp() for day in DAYS]),
         ("closed_at", [int(day.timestamp() * 1000) for day in DAYS]),
         ("date", [int(f"{day:%Y%m%d}") for day in DAYS]),
+        ("date", 46_027.4 + 2 * np.arange(len(DAYS))),  # As a spreadsheet counts days
         ("month", DAYS.strftime("%Y-%m")),
     ],
 )
@@ -52,6 +54,7 @@ def test_a_short_log_gives_weeks_and_keeps_sessions_with_no_time_apart():
         ("release", ["2026-01-05", "2026-03-01"] * 9),
         ("day", ["Monday", "Friday"] * 9),
         ("wait_time", [3, 20] * 9),
+        ("time", ["12:00", "13:30"] * 9),
         ("phone", range(1_700_000_000, 1_700_000_030)),
     ],
 )
@@ -93,3 +96,9 @@ def test_an_outcome_is_numbers_or_words_for_success(values, read):
 def test_other_words_are_no_outcome(values):
     with pytest.raises(StylelibError, match="column of numbers, or of two words"):
         read_outcome(sessions("x", values), "x", quotes=False, text=tuple)
+
+
+def test_a_column_with_no_values_is_explained():
+    log = read_logs([{"chat_id": 1, "role": "user", "text": "hi", "arm": "a", "rating": ""}])
+    with pytest.raises(StylelibError, match=r"Unknown column 'rating'.* empty in every row"):
+        require_usable(log, "rating")

@@ -76,7 +76,7 @@ def test_an_outcome_is_linked_only_with_what_it_goes_with():
     assert outcome.startswith("Yes: more steadiness goes with a higher rating.")
     assert "rating" in groups
     careless = desk(bots, rating=lambda _, random: random.choice(["yes", "no"]))
-    assert told(careless, outcome="rating")[2].startswith("No clear link with share of “yes”")
+    assert told(careless, outcome="rating")[2].startswith("No clear link with share of “yes” in")
     few = desk(bots, 20, rating=lambda _, random: random.randint(1, 5))
     assert told(few, outcome="rating")[2].endswith("and this log has 20.")
 
@@ -177,7 +177,8 @@ def test_the_answers_fit_the_first_screen_and_print_whole(saved, cli, tmp_path):
             main.style.cssText = `columns: 864px; column-fill: auto; height: ${height}px`;
             const column = (one) => Math.floor((one.getClientRects()[0].left - 100) / 880);
             const first = (one) => one.matches('figure') ? one : first(one.nextElementSibling);
-            const headings = [...main.querySelectorAll('h2:has(+ p + figure, + p + p + figure, + figure)')];
+            const opening = 'h2:has(+ p + figure, + p + p + figure, + figure)';
+            const headings = [...main.querySelectorAll(opening)];
             return [
                 ...headings.filter((one) => column(one) != column(first(one))),
                 ...[...main.querySelectorAll('figure')].filter((one) => one.getClientRects()[1]),
