@@ -33,7 +33,13 @@ def interval(value: float, low: float, high: float, *, digits: int = 3) -> str:
     """An estimate with its interval, as in `0.83 [0.80, 0.85]`."""
     if pd.isna(low) and pd.isna(high):
         return number(value, digits)
-    return f"{number(value, digits)} [{number(low, digits)}, {number(high, digits)}]"
+    ends = (number(end, _with_its_sign(end, digits)) for end in (low, high))
+    return f"{number(value, digits)} [{', '.join(ends)}]"
+
+
+def _with_its_sign(end: float, digits: int) -> int:
+    """Up to two more places for an end near zero, as a verdict may hang on its side."""
+    return next((n for n in range(digits, digits + 3) if pd.isna(end) or round(end, n)), digits)
 
 
 def estimate(row: Mapping[str, float], column: str, digits: int = 2) -> str:

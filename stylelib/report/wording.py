@@ -72,10 +72,12 @@ def choosing(found: Findings, choice: Recommendation, policy: Policy) -> str:
 
 def standing(found: Findings, choice: Recommendation, rivals: pd.DataFrame) -> str:
     """How the policy did on the other half."""
-    ways = []
+    ways, table = [], rivals.set_index("policy")
     for key, name in (("hybrid", "the paper's Hybrid"), ("chance", "chance")):
-        row = rivals.set_index("policy").loc[key]
+        row = table.loc[key]
         side = "ahead of" if row.lead_low > 0 else "behind" if row.lead_high < 0 else ""
+        if side == "behind" and round(table.stability["recommended"] - row.stability, 3) > 0:
+            name += ", which is less stable"
         ways.append(f"{side or 'not clearly apart from'} {name}")
     sessions = counted(int(choice.held_out["sessions"][0]), "session")
     return (

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-from stylelib.publishing.tables import number, table_html
+from stylelib.publishing.tables import interval, number, table_html
 
 
 def shown(frame, **options):
@@ -52,3 +52,11 @@ def test_only_a_page_or_a_web_address_is_linked():
     soup = BeautifulSoup(table_html(frame, link=("claim", "to")), "html.parser")
     assert [(a.text, a["href"]) for a in soup.find_all("a")] == [("a", "one.ipynb#x")]
     assert [th.text for th in soup.find_all("th")] == ["Claim"]
+
+
+@pytest.mark.parametrize(
+    ("low", "written"),
+    [(0.004, "0.004"), (-0.0004, "−0.0004"), (1e-12, "0.00"), (0.016, "0.02"), (np.nan, "–")],
+)
+def test_an_end_near_zero_shows_which_side_it_is_on(low, written):
+    assert interval(0.2, low, 0.4, digits=2) == f"0.20 [{written}, 0.40]"

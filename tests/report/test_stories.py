@@ -121,6 +121,10 @@ def test_the_recommendation_stands_beside_hybrid_and_chance():
         choice = sl.replays.sweeps.Recommendation(policy, None, True, tried, passed_over)
         said = wording.choosing(found, choice, policy)
         assert ("had the most synchrony" in said) == (passed_over == 0)
+    for stability in (0.5, 1.0):
+        rivals.loc["hybrid", ["lead_low", "lead_high", "stability"]] = -0.2, -0.1, stability
+        said = wording.standing(found, found.choice, rivals.reset_index())
+        assert f"behind the paper's Hybrid, {'which is less' if stability < 1 else 'and'}" in said
 
 
 def test_pasted_tables_move_no_scale_and_are_counted(saved, cli):
