@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stylelib.core.errors import import_extra, require_count
+from stylelib.core.errors import require_count
 from stylelib.core.geometry import Array, Indices, dot, ratio
 from stylelib.stats.jackknife import numbered
 
@@ -71,12 +71,15 @@ def rank_correlation(
 
 
 def holm(p: ArrayLike) -> Array:
-    """A family of p-values, corrected by Holm's method. It needs the `book` extra.
+    """A family of p-values, corrected by Holm's method.
 
     A test that could not be run, and so has NaN, still counts as one of the family.
     """
-    correct = import_extra("statsmodels.stats.multitest", "book").multipletests
-    return np.asarray(correct(np.nan_to_num(np.asarray(p, float), nan=1.0), method="holm")[1])
+    # Not statsmodels', which runs the garbage collector at every call.
+    given = np.nan_to_num(np.asarray(p, float), nan=1.0)
+    order = np.argsort(given)
+    corrected = np.maximum.accumulate(given[order] * np.arange(len(given), 0, -1))
+    return np.asarray(np.minimum(corrected, 1)[np.argsort(order)])
 
 
 class _Ranked:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from stylelib.stats import holm, standard_error, t_interval
+from stylelib.stats import standard_error, t_interval
 
 RANDOM = np.random.default_rng(0)
 A, B = RANDOM.normal(size=(2, 12))
@@ -44,7 +44,3 @@ def test_a_small_group_that_is_alike_by_luck_is_not_certain():
 def test_one_person_has_no_interval():
     assert np.isnan(t_interval([1, 2], clusters=[0, 0])[1:]).all()
     assert np.isnan(t_interval([1, 2, np.nan], [np.nan, np.nan, 3], clusters=range(3))[1:]).all()
-
-
-def test_holm_counts_a_test_that_could_not_be_run():
-    assert holm([0.01, np.nan, 0.02]) == pytest.approx([0.03, 1, 0.04])

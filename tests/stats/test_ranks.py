@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 from stylelib.core.errors import StylelibError
-from stylelib.stats.ranks import rank_correlation
+from stylelib.stats.ranks import holm, rank_correlation
 
 
 def tied(seed, rows=60):
@@ -72,3 +73,12 @@ def test_one_cluster_has_an_estimate_and_no_uncertainty():
 def test_one_resample_is_refused():
     with pytest.raises(StylelibError, match="resamples"):
         rank_correlation(*tied(0)[:2], clusters=range(60), resamples=1)
+
+
+def test_holm_agrees_with_statsmodels():
+    p = np.random.default_rng(0).choice(np.geomspace(1e-4, 1, 12), 18)
+    assert holm(p) == pytest.approx(multipletests(p, method="holm")[1])
+
+
+def test_holm_counts_a_test_that_could_not_be_run():
+    assert holm([0.01, np.nan, 0.02]) == pytest.approx([0.03, 1, 0.04])
