@@ -143,6 +143,13 @@ def test_pasted_tables_move_no_scale_and_are_counted(saved, cli):
     assert "pasted tables: 4." in cli("replay", saved(pasted), "--policy", "static")[2]
 
 
+def test_a_long_sentence_of_prose_is_kept_and_a_table_as_long_is_not():
+    rows = list(desk({"": "mirror"}, 30))
+    rows[0]["text"] = " and ".join(["we have been waiting for it to get to us"] * 5)
+    rows[2]["text"] = " ".join(["red bolt shelf"] * 18)
+    assert sl.load(rows).outlying.nonzero()[0].tolist() == [2]
+
+
 def test_swings_keep_their_numbers_in_a_sample_and_pass_over_short_replies(saved, cli):
     rows = list(desk({"": "erratic"}, 60))
     for row in rows[3::10]:
