@@ -8,11 +8,10 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from stylelib import moved
-
 if TYPE_CHECKING:  # So that editors and type checkers see through the lazy imports.
     from stylelib import chance as chance
     from stylelib import charts as charts
+    from stylelib import datasets as datasets
     from stylelib import metrics as metrics
     from stylelib import policies as policies
     from stylelib import replays as replays
@@ -23,7 +22,6 @@ if TYPE_CHECKING:  # So that editors and type checkers see through the lazy impo
     from stylelib.core.dialogue import Dialogues as Dialogues
     from stylelib.core.errors import StylelibError as StylelibError
     from stylelib.core.errors import StylelibWarning as StylelibWarning
-    from stylelib.core.labels import derived as derived
     from stylelib.core.space import StyleSpace as StyleSpace
     from stylelib.datasets import load as load
     from stylelib.logs import read_logs as read_logs
@@ -43,7 +41,6 @@ _NAMES = {
     "controller": ["Controller"],
     "core.dialogue": ["Dialogues", "FEATURES"],
     "core.errors": ["StylelibError", "StylelibWarning"],
-    "core.labels": ["derived"],
     "core.space": ["StyleSpace"],
     "datasets": ["load"],
     "logs": ["read_logs"],
@@ -52,7 +49,16 @@ _NAMES = {
     "replays": ["Protocol", "Replay", "observe", "prepare", "recommend", "replay", "sweep"],
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}
-_MODULES = ("chance", "charts", "metrics", "policies", "replays", "stats", "vectorizers")
+_MODULES = (
+    "chance",
+    "charts",
+    "datasets",
+    "metrics",
+    "policies",
+    "replays",
+    "stats",
+    "vectorizers",
+)
 
 __all__ = [*sorted(_HOMES), *_MODULES]
 if not find_spec("altair"):  # `import *` must work without the extra that charts need.
@@ -60,7 +66,7 @@ if not find_spec("altair"):  # `import *` must work without the extra that chart
 
 
 def __getattr__(name: str) -> Any:
-    if name in _MODULES or name in moved.MODULES:
+    if name in _MODULES:
         return import_module(f"stylelib.{name}")
     if name in _HOMES:
         return getattr(import_module(f"stylelib.{_HOMES[name]}"), name)

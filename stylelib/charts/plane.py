@@ -103,7 +103,7 @@ def frontier(
     texts = [text for text, _ in named]
     leaders, words = direct_labels(anchors, texts, np.vstack(marks), x_span, y_span)
     # Leaders go underneath, so that they never come between the pointer and a dot.
-    chart = finish(alt.layer(leaders, *layers, words), *given, heading=heading)
+    chart = finish(alt.layer(leaders, *layers, words), heading=heading)
     for slider in moved.values():
         chart = slider.added_to(chart)
     return chart

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from stylelib.charts import theme
-from stylelib.charts.labels import along, direct_labels
+from stylelib.charts.labels import Span, along, direct_labels
 from stylelib.charts.sliders import for_policies
 from stylelib.charts.theme import GREY, HEIGHT, Chart, alt, field, finish, plotted, span, title
 from stylelib.core.names import label
@@ -30,16 +30,17 @@ def intervals(
     axis: str | None = None,
     heading: str = "",
     as_given: bool = False,
+    ends: Span | None = None,
 ) -> Chart:
     """A row for each of `by`, with a dot at `value` and its interval, if the table has one.
 
     `group` puts several dots in a row, told apart by colour and shape. `rule` draws a dashed line
-    at a value, such as zero. `axis` replaces the axis's title. `as_given` is for rows whose names
+    at a value, such as zero. `axis` replaces the axis's title, and `ends` its ends. `as_given` is for rows whose names
     are a user's own, and not our keys.
     """
     keys = () if as_given else {by, group or by}
     rows = table.assign(**{name: table[name].map(label) for name in keys})
-    ends = span([table, pd.DataFrame({value: [rule]})], value)
+    ends = ends or span([table, pd.DataFrame({value: [rule]})], value)
     axis = axis or title(value)
     # A line between rows shows which dots belong together.
     names = alt.Axis(
@@ -76,9 +77,7 @@ def intervals(
         )
     layers.append(base.mark_point(filled=True, size=70, opacity=1).encode(**dots))
     row_height = 12 + 12 * (table[group].nunique() if group else 1 + as_given)
-    return finish(
-        alt.layer(*layers), table, heading=heading, height=row_height * rows[by].nunique()
-    )
+    return finish(alt.layer(*layers), heading=heading, height=row_height * rows[by].nunique())
 
 
 def lines(
@@ -147,7 +146,7 @@ def lines(
         anchors, marks = last[["across", y]].to_numpy(float), along(drawn, "across", y, by)
         leaders, words = direct_labels(anchors, list(last[by]), marks, x_span, y_span, height)
         layers = [leaders, *layers, words]
-    chart = finish(alt.layer(*layers), table, heading=heading, height=height)
+    chart = finish(alt.layer(*layers), heading=heading, height=height)
     for slider in moved.values():
         chart = slider.added_to(chart)
     return chart

@@ -1,7 +1,6 @@
 """What all charts share: a size, a colour for each policy, and titles for the metrics."""
 
 import re
-import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import cycle
 from typing import Any
@@ -9,11 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stylelib.core import labels
 from stylelib.core.digits import written
 from stylelib.core.errors import import_extra, require_choice
-from stylelib.core.names import label as label
-from stylelib.core.names import with_ends as with_ends
+from stylelib.core.names import label, with_ends
 
 # Altair's own annotations describe every Vega-Lite option; charts are simpler to build untyped.
 alt: Any = import_extra("altair", "book")
@@ -125,15 +122,10 @@ def draw_offline() -> None:
         alt.renderers.enable("stylelib")
 
 
-def finish(
-    chart: Chart, *tables: pd.DataFrame | None, heading: str = "", height: int = HEIGHT
-) -> Chart:
-    """Size a chart, and pass on the label of any recorded table that it was drawn from."""
+def finish(chart: Chart, *, heading: str = "", height: int = HEIGHT) -> Chart:
+    """A chart at the book's size, which draws in a notebook with no network."""
     draw_offline()
     chart = chart.properties(width=WIDTH, height=height)
-    if recorded := labels.label_of(*tables):
-        top = alt.Title(heading or " ", subtitle=textwrap.wrap(recorded, 90))
-        return noted(chart.properties(title=top), **{labels.KEY: recorded})
     return chart.properties(title=heading) if heading else chart
 
 

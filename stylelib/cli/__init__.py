@@ -25,7 +25,6 @@ COMMANDS = {
     "chat": "talk to a language model under a policy",
     "data": "list and fetch data sets",
     "init": "copy the book's sources into a folder",
-    "record": "write the recorded tables again",
 }
 
 
@@ -53,10 +52,19 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
     print(f"warning: {message}", file=sys.stderr)
 
 
+def _settings_joined(arguments: Sequence[str]) -> list[str]:
+    """The arguments with each `-p NAME VALUE` as `-p NAME=VALUE`: argparse can take only one."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined[-2:-1] == ["-p"] and "=" not in joined[-1]:
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = list(sys.argv[1:] if argv is None else argv)
-    if argv is None:  # The process is ours. See QUICK_START in `publishing.chapters`.
-        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    arguments = _settings_joined(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has emoji.
     try:
@@ -66,7 +74,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             status: int | None = import_module(f"stylelib.cli.{args.command}").run(args)
             sys.stdout.flush()
     except StylelibError as error:
-        print(f"error: {error}", *getattr(error, "__notes__", ()), file=sys.stderr)
+        print(f"error: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -12,8 +12,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     where = "where to put the site: a new folder, or an earlier site (default: _build/html)"
     parser.add_argument("--out", type=Path, default="_build/html", metavar="DIR", help=where)
     add_settings(parser, "in every chapter that has it")
-    strict = "fail rather than show a recorded stand-in for data that can be downloaded"
-    parser.add_argument("--strict", action="store_true", help=strict)
 
 
 def _progress(name: str, executed: Any) -> None:
@@ -25,5 +23,5 @@ def run(args: argparse.Namespace) -> None:
     from stylelib.publishing import site, sources
 
     settings = dict(args.settings)
-    site.build(sources.find_book(), args.out, settings, strict=args.strict, on_chapter=_progress)
+    site.build(sources.find_book(), args.out, settings, on_chapter=_progress)
     print(args.out / "index.html")

@@ -1,4 +1,4 @@
-"""`stylelib claims`."""
+"""`stylelib claims`: the tables of the chapter What reproduces, in a terminal."""
 
 import argparse
 import textwrap
@@ -11,41 +11,41 @@ if TYPE_CHECKING:
 
 _HEAD = ("verdict", "source", "claim", "published", "computed", "tolerance", "basis")
 _ROW = "{:<14}{:<12}{:<48}{:>9}{:>10}{:>10}  {}"
-_INDENT, _WIDTH = 26, 118
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_format(parser)
 
 
-def _print_for_reading(table: "pd.DataFrame") -> None:
-    from stylelib.paper.claims import main_verdicts, shown, tally
+def _under(text: str, indent: int) -> None:
+    for line in textwrap.wrap(text, 118 - indent):
+        print(" " * indent + line)
+
+
+def _print_for_reading(main: "pd.DataFrame", claims: "pd.DataFrame") -> None:
+    from stylelib.publishing.claims import as_shown
 
     print("The main claims")
-    for row in main_verdicts(table).itertuples():
+    for row in main.itertuples():
         print(f"{row.verdict:<14}{row.claim}")
-        print(textwrap.indent(textwrap.fill(row.caveat, _WIDTH - 16), " " * 16))
+        _under(row.caveat, 16)
     print("\nEvery check")
     print(_ROW.format(*_HEAD))
-    for topic, rows in table.groupby("topic", sort=False):
+    for topic, rows in claims.groupby("topic", sort=False):
         print(f"\n{topic}")
         for row in rows.itertuples():
-            verdict = f"{row.verdict}*" if row.recorded else row.verdict
-            print(_ROW.format(verdict, row.source, row.claim, *shown(row), row.basis))
-            for line in textwrap.wrap(row.note, _WIDTH - _INDENT - 2):
-                print(" " * (_INDENT + 2) + line)
-    print(f"\n{tally(table)}")
-    print("The tolerances were chosen with the results known, and the reconstructed protocol was")
+            print(_ROW.format(row.verdict, row.source, row.claim, *as_shown(row), row.basis))
+            _under(row.note, 28)
+    print("\nThe tolerances were chosen with the results known, and the reconstructed protocol was")
     print("fitted to the paper's tables.")
-    if table["recorded"].any():
-        print(f"* {table.attrs['recorded']}")
 
 
 def run(args: argparse.Namespace) -> None:
-    from stylelib.paper.claims import gather, verdicts
+    from stylelib.publishing import chapters, kept, sources
 
-    table = verdicts(gather())
+    chapter = chapters.Chapter.read(sources.find_notebook("what_reproduces"))
+    tables = kept.tables(chapters.execute(chapter, {"verdict": "all"}))
     if args.format == "table":
-        _print_for_reading(table)
+        _print_for_reading(tables["main"], tables["claims"])
     else:
-        emit(table, args.format)
+        emit(tables["claims"], args.format)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from stylelib.cli.output import add_format, emit
 from stylelib.core.errors import DataUnavailableError, require_choice
-from stylelib.datasets import CORPORA, fingerprint, locate
+from stylelib.datasets import NAMES, fingerprint, locate
 from stylelib.datasets.locating import cached_folder, find
 from stylelib.datasets.registry import REGISTRY
 
@@ -16,7 +16,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add, names = parser.add_argument, "data sets to check, and to download if they are missing"
     add("names", nargs="*", metavar="NAME", help=f"{names} (default: only list them)")
     add("--all", action="store_true", help="check or download every data set")
-    add("--whole", action="store_true", help="also the sessions that a partial corpus leaves out")
     add_format(parser)
 
 
@@ -28,19 +27,19 @@ def run(args: argparse.Namespace) -> int:
     failed = False
     for name in (name for name in wanted if name in REGISTRY):
         try:
-            print(f"{name}: {locate(name, whole=args.whole)}", file=sys.stderr)
+            print(f"{name}: {locate(name)}", file=sys.stderr)
         except DataUnavailableError as error:
             # One source that is down should not keep the user from the others.
             print(f"error: {error}", file=sys.stderr)
             failed = True
-    table = pd.DataFrame([_row(name, args.whole) for name in wanted or known])
+    table = pd.DataFrame([_row(name) for name in wanted or known])
     if args.format == "table":
         table = table[["name", "files", "vectors", "licence"]]
     emit(table, args.format)
     return 2 if failed else 0
 
 
-def _row(name: str, whole: bool) -> dict[str, object]:
+def _row(name: str) -> dict[str, object]:
     about: tuple[str | None, ...]
     if name == "sample":
         about = ("a dozen model-written chats", "MIT", None, None)
@@ -48,12 +47,12 @@ def _row(name: str, whole: bool) -> dict[str, object]:
     else:
         entry = REGISTRY[name]
         about = (entry.summary, entry.licence, entry.citation, entry.source)
-        folder = find(name, whole=whole)
+        folder = find(name)
         files = {None: "not here", cached_folder(name): "cache"}.get(folder, "STYLELIB_DATA")
     return {
         "name": name,
         "files": files,
-        "vectors": "shipped" if name in (*CORPORA, "sample") else None,
+        "vectors": "shipped" if name in NAMES else None,
         **dict(zip(("summary", "licence", "citation", "source"), about, strict=True)),
         "sha256": fingerprint(name),
         "folder": folder and str(folder),

@@ -13,22 +13,25 @@ def add_settings(parser: argparse.ArgumentParser, where: str) -> None:
     parser.add_argument(
         "-p",
         dest="settings",
-        nargs=2,
+        type=_setting,
         action="append",
         default=[],
-        metavar=("NAME", "VALUE"),
-        help=f"set a parameter {where}; may be repeated",
+        metavar="NAME VALUE",
+        help=f"set a parameter {where}, also as `-p NAME=VALUE`; may be repeated",
     )
 
 
-def report(name: str, executed: Any) -> None:
-    """Say which records a chapter showed, and pass on what it wrote to standard error."""
-    from stylelib.publishing.outputs import complaints, served
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{name} needs a value")
+    return name, value
 
-    shown = {(one["kind"], one["label"]): None for one in served(executed)}
-    for kind, label in shown:
-        if kind != "written":
-            print(f"notice: {name} shows a recorded {kind}. {label}", file=sys.stderr)
+
+def report(name: str, executed: Any) -> None:
+    """Pass on what a chapter wrote to standard error."""
+    from stylelib.publishing.outputs import complaints
+
     if text := complaints(executed).strip():
         print(f"warning: {name} wrote to standard error:\n{text}", file=sys.stderr)
 

@@ -10,6 +10,7 @@ import pandas as pd
 from stylelib.core.names import label, with_ends
 
 _DASH = "–"
+_MOST_PLACES = 4
 _P_VALUE = re.compile(r"p|p_\w+|\w+_p")
 _KEY_COLUMNS = ("policy", "dataset", "corpus", "metric")
 
@@ -26,15 +27,28 @@ def number(value: float, digits: int = 3) -> str:
 
 def interval(value: float, low: float, high: float, *, digits: int = 3) -> str:
     """An estimate with its interval, as in `0.83 [0.80, 0.85]`."""
-    if pd.isna(low) and pd.isna(high):
+    if pd.isna(ends := [float(low), float(high)]).all():
         return number(value, digits)
-    ends = (number(end, _with_its_sign(end, digits)) for end in (low, high))
-    return f"{number(value, digits)} [{', '.join(ends)}]"
+    # One more place if it shows which side of zero an end is on, as a verdict may hang on that.
+    if digits < _MOST_PLACES and any(round(end, digits + 1) and not round(end, digits) for end in ends):
+        digits += 1
+    return f"{number(value, digits)} [{', '.join(number(end, digits) for end in ends)}]"
 
 
-def _with_its_sign(end: float, digits: int) -> int:
-    """Up to two more places for an end near zero, as a verdict may hang on its side."""
-    return next((n for n in range(digits, digits + 3) if pd.isna(end) or round(end, n)), digits)
+def places(a: float, b: float, digits: int = 2) -> int:
+    """The fewest decimal places, from `digits` to four, at which two numbers look different."""
+    tried = range(digits, _MOST_PLACES + 1)
+    return next((n for n in tried if number(float(a), n) != number(float(b), n)), digits)
+
+
+def percent(share: float) -> str:
+    """A change as a share: `+62%` or `−0.3%`."""
+    if not np.isfinite(share):
+        return "no share"
+    digits = places(100 * share, 0, 0)
+    if not round(100 * share, digits):
+        return "no change"
+    return f"{'+' if share > 0 else ''}{number(100.0 * share, digits)}%"
 
 
 def estimate(row: Mapping[str, float], column: str, digits: int = 2) -> str:

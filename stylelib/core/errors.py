@@ -15,14 +15,7 @@ class StylelibError(ValueError):
 
 
 class DataUnavailableError(StylelibError):
-    """Third-party data is not on this machine and could not be fetched.
-
-    `pinned` marks data that anyone can download bit for bit, which a strict build insists on.
-    """
-
-    def __init__(self, message: str, *, pinned: bool = False) -> None:
-        super().__init__(message)
-        self.pinned = pinned
+    """Third-party data is not on this machine and could not be fetched."""
 
 
 class StylelibWarning(UserWarning):

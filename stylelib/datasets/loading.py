@@ -8,17 +8,18 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from stylelib import vectorizers
 from stylelib.core.dialogue import Conversation, Dialogues
 from stylelib.core.errors import StylelibError, require_choice, warn
 from stylelib.core.storage import PathLike
-from stylelib.datasets import corpora
+from stylelib.datasets import corpora, shipped
 from stylelib.datasets.building import build
 from stylelib.datasets.named import load_named
 from stylelib.datasets.outliers import with_outliers_marked
-from stylelib.datasets.registry import NAMES, REGISTRY
+from stylelib.datasets.registry import CORPORA, NAMES, REGISTRY
 from stylelib.datasets.sampling import draw, sampled
 from stylelib.datasets.study import load_study
 from stylelib.logs import Log, read_logs, session_columns
@@ -34,7 +35,6 @@ def load(
     *,
     examples: Iterable[str] | PathLike | None = None,
     keep_text: bool = False,
-    whole: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     **options: Any,
@@ -52,14 +52,13 @@ def load(
         examples: Replies in the bot's voice, a file with one a line, or a CSV with one column or a
             `reply` column. The persona is taken from them instead of from the bot's turns.
         keep_text: Keep each turn's text, in `.text`. A corpus then needs its download.
-        whole: Take all of a corpus of which the name alone means a part. This needs its download.
         jobs: How many processes vectorize the text.
         scheduler: The address of a Dask scheduler that does so instead.
         **options: Passed on to `read_logs`. A data set takes `sample` and `seed` alone.
     """
     workers = {"jobs": jobs, "scheduler": scheduler}
     replies = None if examples is None else example_replies(examples)
-    name = _name_of(source, whole, options)
+    name = _name_of(source, options)
     if name == "study":
         if vectorizer is not None or replies or keep_text:
             raise StylelibError(
@@ -68,8 +67,7 @@ def load(
             )
         data = load_study()
     elif name:
-        whole = whole and name in REGISTRY and REGISTRY[name].rest is not None
-        data = load_named(name, vectorizer, keep_text or name == "sample", whole, workers)
+        data = load_named(name, vectorizer, keep_text or name == "sample", workers)
     else:
         data = _unnamed(_read(source, options), vectorizer, keep_text, workers)
 
@@ -82,17 +80,34 @@ def load(
     return _changed(data, with_examples) if replies else data
 
 
-def conversations(source: Any, *, whole: bool = False, **options: Any) -> list[Conversation]:
+def conversations(source: Any, **options: Any) -> list[Conversation]:
     """The text of a data set or a log. The arguments and the sessions are those of `load`."""
-    name = _name_of(source, whole, options)
+    name = _name_of(source, options)
     if name is None:
         return list(_read(source, options))
     if name == "study":
         raise StylelibError(f"{_NO_TEXT} Use `sample`, `duo` or a log of your own.")
-    chats = corpora.read(name, whole=whole)
+    chats = corpora.read(name)
     if options.get("sample") is None:
         return chats
     return [chats[place] for place in draw(len(chats), **options)]
+
+
+def function_words(source: Any, **options: Any) -> pd.DataFrame:
+    """For each turn of `load(source, **options)`, its counts of function words, and of `words`.
+
+    There is a column for each of nine categories. Those of the corpora come with the package.
+    """
+    if (name := _name_of(source, options)) not in CORPORA:
+        turns = (turn for chat in conversations(source, **options) for turn in chat.turns())
+        return vectorizers.count_function_words(turn.text for turn in turns)
+    parts = []
+    for path in shipped.used(name, "function_words.npz"):
+        with np.load(path, allow_pickle=False) as archive:
+            parts.append(pd.DataFrame(dict(archive), dtype=int))
+    every = load(name)
+    drawn = every.sessions["session"].isin(load(name, **options).sessions["session"]).to_numpy()
+    return pd.concat(parts)[drawn[every.session_index]].reset_index(drop=True)
 
 
 def is_name(source: object) -> bool:
@@ -107,12 +122,10 @@ def is_name(source: object) -> bool:
     return source in NAMES
 
 
-def _name_of(source: Any, whole: bool, options: dict[str, Any]) -> str | None:
+def _name_of(source: Any, options: dict[str, Any]) -> str | None:
     if is_name(source):
         _refuse(options.keys() - {"sample", "seed"}, f"`{source}` is a data set")
         return str(source)
-    if whole:
-        raise StylelibError("`whole` is for a corpus. A log is always read whole.")
     return None
 
 

@@ -12,12 +12,9 @@ class Entry:
     """A third party's data set.
 
     Attributes:
+        source: The address of a zip archive of the commit that holds its files.
         files: For each file name or glob pattern in its folder, the `digest` to expect.
         variants: The digests of other copies of those files that read as the same data.
-        source: Where it is downloaded from: an address, or a data set's name on the hub.
-        pinned: Whether the source gives these very bytes. Other sources are converted to our
-            layout, and may differ from our copy in small ways.
-        rest: Where our copy is partial, the file that holds the other sessions.
     """
 
     name: str
@@ -27,15 +24,10 @@ class Entry:
     source: str
     files: Mapping[str, str]
     variants: Mapping[str, str] = field(default_factory=dict)
-    pinned: bool = False
-    rest: str | None = None
 
     @property
     def sha256(self) -> str:
         return combine(self.files.items())
-
-    def patterns(self, whole: bool) -> list[str]:
-        return [*self.files, self.rest] if whole and self.rest else [*self.files]
 
 
 def combine(hashes: Iterable[tuple[str, str]]) -> str:
@@ -44,9 +36,10 @@ def combine(hashes: Iterable[tuple[str, str]]) -> str:
     return hashlib.sha256(listing.encode()).hexdigest()
 
 
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def digest(pattern: str, files: Mapping[str, bytes]) -> str:
+    """A file's SHA-256, or for a glob pattern the combined hash of its files, by name."""
+    hashes = [(name, hashlib.sha256(content).hexdigest()) for name, content in files.items()]
+    return combine(hashes) if "*" in pattern else hashes[0][1]
 
 
 def matching(folder: Path, pattern: str) -> list[Path]:
@@ -54,16 +47,8 @@ def matching(folder: Path, pattern: str) -> list[Path]:
     return sorted(path for path in folder.glob(pattern) if not path.name.startswith("."))
 
 
-def digest(folder: Path, pattern: str) -> str:
-    """A file's SHA-256, or the combined hash of all the files that match a pattern."""
-    if "*" not in pattern:
-        return file_hash(folder / pattern)
-    return combine((path.name, file_hash(path)) for path in matching(folder, pattern))
-
-
 _ENTRIES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 REGISTRY = {name: Entry(name, **fields) for name, fields in _ENTRIES.items()}
-
 TWO_PEOPLE = ("daily_dialog", "empathetic_dialogues", "persona_chat", "blended_skill_talk")
 CORPORA = (*TWO_PEOPLE, "duo")
 NAMES = ("study", *CORPORA, "sample")

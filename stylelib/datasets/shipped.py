@@ -1,15 +1,10 @@
-"""The style vectors that come with the package: numbers and labels, and never text.
-
-A file is a NumPy archive for one part of a data set under one vectorizer. To write them all again
-from the text, in a clone: `python -m stylelib.datasets.shipped`.
-"""
+"""Reading the numbers that come with the package. `python -m stylelib.datasets` writes them."""
 
 import io
 import json
-import sys
+import tomllib
 import zipfile
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -17,16 +12,16 @@ import pandas as pd
 
 from stylelib.core import provenance
 from stylelib.core.dialogue import Conversation, Dialogues, VectorizerId
-from stylelib.core.errors import DataUnavailableError, StylelibError
-from stylelib.core.storage import opened, stamp, write_atomic
-from stylelib.datasets import corpora
-from stylelib.datasets.building import build
-from stylelib.datasets.registry import combine, file_hash
+from stylelib.core.errors import DataUnavailableError, StylelibError, require_choice
+from stylelib.core.storage import opened, stamp
+from stylelib.datasets.registry import REGISTRY, digest
 
 FOLDER = Path(__file__).with_name("vectors")
+SAMPLE = Path(__file__).with_name("sample.jsonl")
 VECTORIZERS = ("default", "light")
 # A file for each licence: those that forbid commercial use can be left out of a product.
 PARTS = {
+    "study": ["study/study"],
     "daily_dialog": ["noncommercial/daily_dialog"],
     "empathetic_dialogues": ["noncommercial/empathetic_dialogues"],
     "persona_chat": ["open/persona_chat"],
@@ -36,32 +31,73 @@ PARTS = {
 }
 # Features are stored as whole multiples of 1 / SCALE, which compress far better than floats.
 SCALE = 100_000
+
 _LABELS = ("participant", "part", "model", "prompt", "origin")
 _KIND, _VERSION = "vectors", 1
-_REWRITE = "Install stylelib again, or in a clone run `python -m stylelib.datasets.shipped`."
+_REWRITE = "Install stylelib again, or in a clone run `python -m stylelib.datasets`."
+
+
+def paths(name: str, kind: str) -> list[Path]:
+    """A data set's files of one kind, such as `light.npz` or `ratings.csv`: one for each part."""
+    return [FOLDER / f"{part}.{kind}" for part in PARTS[name]]
+
+
+def used(name: str, kind: str) -> list[Path]:
+    """The `paths`, noted as read."""
+    provenance.note(key := f"{name}/{Path(kind).stem}", fingerprint(key))
+    return paths(name, kind)
+
+
+def fingerprint(name: str) -> str:
+    """The hash of a data set's own files, or of shipped ones by a name such as `duo/light`."""
+    if name in REGISTRY:
+        return REGISTRY[name].sha256
+    if name == "sample":
+        return digest(SAMPLE.name, {SAMPLE.name: SAMPLE.read_bytes()})
+    dataset, _, kind = name.partition("/")
+    require_choice("data set", dataset, PARTS)
+    files = [path for part in PARTS[dataset] for path in FOLDER.glob(f"{part}.{kind}.*")]
+    if len(files) < len(PARTS[dataset]):
+        raise DataUnavailableError(f"`{name}` is missing from this installation. {_REWRITE}")
+    return digest("*", {path.name: path.read_bytes() for path in files})
+
+
+def table(name: str, kind: str, as_text: Sequence[str] = ()) -> pd.DataFrame:
+    """A data set's CSV files of one kind, end to end."""
+    dtypes = dict.fromkeys(["session", *as_text], str)
+    parts = [pd.read_csv(path, dtype=dtypes) for path in used(name, f"{kind}.csv")]
+    return pd.concat(parts, ignore_index=True)
+
+
+def duo_ratings() -> pd.DataFrame:
+    """People's ratings of DUO's chats, from 1 to 5: a row for each session and rater.
+
+    `rater` is `user`, or `third party 1` to `3` for the chats that others rated too. That number
+    is a place in a list: it need not be the same person from one chat to the next. The ratings
+    are `preference`, `stylistic_similarity`, `consistency`, and `empathy` (in the part `ed`) or
+    `engagingness` (in `wow`).
+    """
+    return table("duo", "ratings")
+
+
+def published(name: str, **where: object) -> pd.DataFrame:
+    """A table of the figures that the paper reports, such as `means` or `table_2`.
+
+    A keyword keeps the rows that have its value, as in `published("means", dataset="study")`.
+    That column is then left out, and so is any that those rows have no figure for.
+    """
+    tables = tomllib.loads(Path(__file__).with_name("published.toml").read_text(encoding="utf-8"))
+    require_choice("published table", name, tables)
+    rows = pd.DataFrame(tables[name]["rows"], columns=tables[name]["columns"])
+    for column, value in where.items():
+        require_choice("column", column, rows)
+        rows = rows[rows.pop(column) == value].reset_index(drop=True)
+    return rows.dropna(axis="columns", how="all") if len(rows) else rows
 
 
 def labels(conversation: Conversation) -> dict[str, object]:
-    """A session's columns without its ratings, which are its makers' data and not ours to ship."""
+    """A session's columns without its ratings, which have a table of their own."""
     return {name: value for name, value in conversation.columns.items() if name in _LABELS}
-
-
-def paths(name: str, vectorizer: str) -> list[Path]:
-    return [FOLDER / f"{part}.{vectorizer}.npz" for part in PARTS[name]]
-
-
-@cache
-def fingerprint(name: str, vectorizer: str) -> str:
-    for path in paths(name, vectorizer):
-        if not path.is_file():
-            raise DataUnavailableError(
-                f"The vectors of `{name}` are missing from this installation ({path}). {_REWRITE}"
-            )
-    return combine((path.name, file_hash(path)) for path in paths(name, vectorizer))
-
-
-def note(name: str, vectorizer: str) -> None:
-    provenance.note(f"{name}/{vectorizer}", fingerprint(name, vectorizer), shipped=True)
 
 
 def pack(dialogues: Dialogues) -> bytes:
@@ -112,19 +148,3 @@ def unpack(name: str, files: Sequence[Path], vectorizer: VectorizerId) -> Dialog
         sessions=pd.concat(sessions, ignore_index=True),
         baseline=vectors[~joined["is_user"]],
     )
-
-
-def write(vectorizers: Iterable[str]) -> None:
-    for name in PARTS:
-        by_part: dict[object, list[Conversation]] = {}
-        for chat in corpora.read(name):
-            by_part.setdefault(chat.columns.get("part"), []).append(chat)
-        for vectorizer in vectorizers:
-            for path, chats in zip(paths(name, vectorizer), by_part.values(), strict=True):
-                dialogues = build(name, chats, vectorizer, columns=labels, cache=False)
-                write_atomic(path, pack(dialogues))
-                print(f"{path.relative_to(FOLDER)}: {path.stat().st_size:,} bytes")
-
-
-if __name__ == "__main__":
-    write(sys.argv[1:] or VECTORIZERS)

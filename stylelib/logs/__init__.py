@@ -101,7 +101,7 @@ def read_logs(
         ) from error
     if not len(log):
         raise StylelibError(f"{name} holds no messages that could be read.\n{account}")
-    provenance.note(name, log.sha256, shipped=False)
+    provenance.note(name, log.sha256)
     return log
 
 

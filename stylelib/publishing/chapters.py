@@ -16,15 +16,14 @@ from joblib import cpu_count
 from stylelib.core.errors import StylelibError, import_extra, require_choice
 from stylelib.core.storage import read_json
 from stylelib.publishing.outputs import Notebook
-from stylelib.publishing.parameters import Parameter, Value, declared
+from stylelib.publishing.parameters import Value, declared, injected, parsed
 
+# In a build, this variable names a folder of the chapters that have been executed so far.
+EXECUTED = "STYLELIB_EXECUTED"
 COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 # Chapters run side by side, and sums come out the same on any number of cores.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _LONGEST_SOCKET_FOLDER = 80
-# Where JupyterLab is installed, jsonschema spends over a second on this optional import, to check a
-# format that no chart or notebook of ours has. The processes that we start go without it.
-QUICK_START = "__import__('sys').modules['rfc3987_syntax'] = None"
 # What nbformat raises on JSON that is too far from a notebook to be validated.
 _MALFORMED = (AssertionError, AttributeError, KeyError, TypeError)
 
@@ -51,15 +50,20 @@ class Chapter:
     def name(self) -> str:
         return self.path.stem
 
+    def tagged(self, tag: str) -> str:
+        """The source of the cells that have this tag."""
+        cells = self.notebook.cells
+        return "\n".join(cell.source for cell in cells if tag in cell.metadata.get("tags", []))
+
     @property
-    def parameters(self) -> dict[str, Parameter]:
-        cells = [c for c in self.notebook.cells if "parameters" in c.metadata.get("tags", [])]
-        return declared(cells[0].source) if cells else {}
+    def parameters(self) -> dict[str, type]:
+        return declared(self.tagged("parameters"))
 
     def values(self, settings: Mapping[str, str]) -> dict[str, Value]:
-        """Those of `settings` that this chapter has, each as its declared type."""
+        """Those of `settings` that this chapter has, typed, over those of its earlier run."""
         own = self.parameters
-        return {name: own[name].check(text) for name, text in settings.items() if name in own}
+        new = {name: parsed(name, text, own[name]) for name, text in settings.items() if name in own}
+        return injected(self.tagged("injected-parameters")) | new
 
 
 def _kernel_manager(scratch: str, environment: Mapping[str, str]) -> type:
@@ -70,7 +74,7 @@ def _kernel_manager(scratch: str, environment: Mapping[str, str]) -> type:
     # Below CRITICAL, a kernel logs the interrupt with which it is shut down as an error.
     launcher = [sys.executable, "-m", "ipykernel_launcher", "--log-level=CRITICAL"]
     spec = KernelSpec(
-        argv=[*launcher, f"--IPKernelApp.exec_lines={QUICK_START}", "-f", "{connection_file}"],
+        argv=[*launcher, "-f", "{connection_file}"],
         language="python",
         # A folder of its own keeps the user's IPython start-up files out of the results.
         env={**_ONE_THREAD, "IPYTHONDIR": scratch, **environment},
@@ -90,13 +94,12 @@ def _kernel_manager(scratch: str, environment: Mapping[str, str]) -> type:
     return Manager
 
 
-def execute(chapter: Chapter, settings: Mapping[str, str], *, records: str = "") -> Notebook:
-    """Run a chapter in a new kernel. `records` is its `STYLELIB_RECORDS`."""
+def execute(chapter: Chapter, settings: Mapping[str, str], **environment: str) -> Notebook:
+    """Run a chapter in a new kernel, with these environment variables."""
     papermill = import_extra("papermill", "book")
     from nbclient.exceptions import DeadKernelError
 
     with tempfile.TemporaryDirectory(prefix="stylelib-") as scratch:
-        environment = {"STYLELIB_RECORDS": records} if records else {}
         try:
             executed = papermill.execute_notebook(
                 _prepared(chapter),
@@ -140,14 +143,13 @@ def check_settings(chapters: Sequence[Chapter], settings: Mapping[str, str]) -> 
 
 
 def execute_all(
-    chapters: Sequence[Chapter], settings: Mapping[str, str], *, records: str = ""
+    chapters: Sequence[Chapter], settings: Mapping[str, str], **environment: str
 ) -> Iterator[tuple[Chapter, Notebook]]:
     """Run chapters, one on each core, and yield each as it ends. A failure stops the rest."""
-    check_settings(chapters, settings)
     import_extra("papermill", "book")  # Once, here: threads that import together can deadlock.
     pool = ThreadPoolExecutor(min(cpu_count(), 8))
     try:
-        runs = {pool.submit(execute, one, settings, records=records): one for one in chapters}
+        runs = {pool.submit(execute, one, settings, **environment): one for one in chapters}
         for run in as_completed(runs):
             yield runs[run], run.result()
     finally:

@@ -17,7 +17,6 @@ from typing import Any
 import pandas as pd
 
 from stylelib.charts.theme import HELPER
-from stylelib.core import labels
 from stylelib.core.errors import StylelibError, import_extra
 from stylelib.core.storage import as_text_cell, cache_folder, write_atomic
 
@@ -47,12 +46,10 @@ def to_spec(chart: Any) -> dict[str, Any]:
         spec: dict[str, Any] = chart.to_dict(validate=False)
     except altair.MaxRowsError as error:
         raise StylelibError("A chart takes up to 5,000 rows. Aggregate the data first.") from error
-    if "recorded" in spec.get("usermeta", {}) and isinstance(spec.get("title"), dict):
-        spec["title"] = spec["title"]["text"].strip()  # On a page, the caption has the label.
     return spec
 
 
-def nested(part: object, key: str) -> Iterator[Any]:
+def _nested(part: object, key: str) -> Iterator[Any]:
     """Every value of `key` in a specification, at any depth."""
     if isinstance(part, Mapping):
         if key in part:
@@ -60,17 +57,17 @@ def nested(part: object, key: str) -> Iterator[Any]:
         part = [value for name, value in part.items() if name not in ("datasets", "values")]
     if isinstance(part, list):
         for item in part:
-            yield from nested(item, key)
+            yield from _nested(item, key)
 
 
 def _heading(spec: Spec) -> str:
     title = spec.get("title", "")
-    return str(title.get("text", "") if isinstance(title, Mapping) else title).strip()
+    return str(title.get("text", "") if isinstance(title, Mapping) else title)
 
 
 def _axes(spec: Spec) -> str:
     """What a panel with no heading shows, by the titles of its axes."""
-    titles = (axes.get(way, {}).get("title") for way in "yx" for axes in nested(spec, "encoding"))
+    titles = (axes.get(way, {}).get("title") for way in "yx" for axes in _nested(spec, "encoding"))
     return " by ".join(dict.fromkeys(title for title in titles if isinstance(title, str)))
 
 
@@ -83,7 +80,6 @@ def data_csv(specs: Sequence[Spec]) -> str:
             ours = {
                 "panel": _heading(spec) or (_axes(spec) or place if len(specs) > 1 else None),
                 "layer": str(layer) if len(tables) > 1 and "kind" not in table else None,
-                labels.KEY: spec.get("usermeta", {}).get(labels.KEY),
             }
             named = {key: value for key, value in ours.items() if value and key not in table}
             plotted = table.loc[:, ~table.columns.str.startswith(HELPER)]

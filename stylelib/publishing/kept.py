@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from stylelib.core import labels, storage
+from stylelib.core import storage
 from stylelib.core.errors import StylelibError, require_choice
 from stylelib.publishing import outputs
 from stylelib.publishing.chapters import Chapter
 from stylelib.publishing.tables import flat
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def to_dict(frame: pd.DataFrame, name: str, parameters: Mapping[str, object]) -> dict[str, Any]:
@@ -21,8 +21,21 @@ def to_dict(frame: pd.DataFrame, name: str, parameters: Mapping[str, object]) ->
     cells = table.astype(object).where(table.notna(), None).to_numpy().tolist()
     # As text, since a notebook's JSON can hold no infinity, and would give each cell a line.
     rows = json.dumps(cells, default=lambda cell: getattr(cell, "tolist", cell.__str__)())
-    head = {"name": name, "parameters": list(parameters.items()), "label": labels.label_of(frame)}
+    head = {"name": name, "parameters": list(parameters.items())}
     return storage.stamp("table", FORMAT_VERSION, {**head, "columns": list(table), "rows": rows})
+
+
+def tables(notebook: outputs.Notebook) -> dict[str, pd.DataFrame]:
+    """An executed notebook's tables by name, each with the run's `parameters` in its `attrs`."""
+    found = {}
+    for number, document in enumerate(outputs.tables(notebook), 1):
+        with storage.opened("table", FORMAT_VERSION, document) as saved:
+            table = pd.DataFrame(json.loads(saved["rows"]), columns=saved["columns"])
+            if label := saved.get("label"):  # Version 1 marks a table that was not computed.
+                table["recorded_label" if "recorded" in table else "recorded"] = label
+            table.attrs["parameters"] = dict(saved["parameters"])
+            found[saved["name"] or f"unnamed_{number}"] = table
+    return found
 
 
 def gather(runs: Iterable[Path], name: str) -> pd.DataFrame:
@@ -31,18 +44,13 @@ def gather(runs: Iterable[Path], name: str) -> pd.DataFrame:
 
 
 def _read(path: Path, name: str) -> pd.DataFrame:
-    notebook, found = Chapter.read(path).notebook, {}
+    notebook = Chapter.read(path).notebook
     if notebook.metadata.get("papermill", {}).get("exception"):
         raise StylelibError(f"The run in {path} failed. Run it again, or leave it out.")
-    for number, document in enumerate(outputs.tables(notebook), 1):
-        with storage.opened("table", FORMAT_VERSION, document) as saved:
-            table = pd.DataFrame(json.loads(saved["rows"]), columns=saved["columns"])
-            for key, value in reversed([("run", str(path)), *saved["parameters"]]):
-                table.insert(0, f"{key}_parameter" if key in table else key, value)
-            if saved["label"]:
-                table["recorded_label" if labels.KEY in table else labels.KEY] = saved["label"]
-            found[saved["name"] or f"unnamed_{number}"] = table
-    if not found:
+    if not (found := tables(notebook)):
         raise StylelibError(f"{path} holds no tables. Execute it first, as with `stylelib run`.")
     require_choice(f"table in {path},", name, found)
-    return found[name]
+    table = found[name]
+    for key, value in reversed([("run", str(path)), *table.attrs.pop("parameters").items()]):
+        table.insert(0, f"{key}_parameter" if key in table else key, value)
+    return table

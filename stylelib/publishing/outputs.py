@@ -1,8 +1,8 @@
 """What a chapter's outputs carry besides their looks, and how a page is made of them.
 
 A kernel displays what JupyterLab can draw. Under the key `stylelib`, an output's metadata says
-what it is: a `note`, the `records` served, a `table` that is kept, a `solution`, a `panel` of a
-figure, or the `figure` that closes it.
+what it is: a `note`, a `table` that is kept, a `solution`, a `panel` of a figure, or the
+`figure` that closes it.
 """
 
 import copy
@@ -27,11 +27,6 @@ def _all_outputs(notebook: Notebook) -> Iterator[Any]:
 def tables(notebook: Notebook) -> list[Any]:
     """The tables that an executed chapter kept, as they are stored."""
     return [_ours(output)["table"] for output in _all_outputs(notebook) if "table" in _ours(output)]
-
-
-def served(notebook: Notebook) -> list[dict[str, str]]:
-    """The records that an executed chapter used: the `name`, `kind` and `label` of each."""
-    return [one for output in _all_outputs(notebook) for one in _ours(output).get("records", [])]
 
 
 def complaints(notebook: Notebook) -> str:
@@ -71,23 +66,22 @@ def _page_outputs(outputs: list[Any]) -> Iterator[Any]:
 
 
 def for_page(executed: Notebook) -> Notebook:
-    """A copy for a reader: charts as HTML, folds with their prompts, and no machinery."""
+    """A copy for a reader: the answer first, charts as HTML, and folds with their prompts."""
     notebook = copy.deepcopy(executed)
     notebook.metadata.pop("papermill", None)
+    # A notebook must work its answer out before it shows it. A page can open with it.
+    body = sorted(notebook.cells[1:], key=lambda cell: "answer" not in cell.metadata.get("tags", []))
+    notebook.cells[1:] = body
     for cell in notebook.cells:
         if cell.cell_type != "code":
             continue
         tags = set(cell.metadata.get("tags", []))
         cell.outputs = list(_page_outputs(cell.outputs))
-        if tags & {"parameters", "injected-parameters"}:
-            tags = {"remove-cell"}  # `page.parameters()` shows the values in force.
         notes = [output for output in cell.outputs if "note" in _ours(output)]
         if notes and tags & {"remove-cell", "remove-output"}:
-            # A hidden cell must not take a warning, or the notice of a stand-in, with it.
+            # A hidden cell must not take a warning, or the notice of recorded rows, with it.
             tags = {"remove-input"} if "remove-cell" in tags else tags - {"remove-output"}
             cell.outputs = notes
-        if "hide-cell" in tags and any("records" in _ours(output) for output in notes):
-            tags = {"hide-input"}
         cell.metadata["tags"] = sorted(tags)
         for tag in tags & _PROMPTS.keys():
             cell.metadata["mystnb"] = {

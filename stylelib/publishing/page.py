@@ -1,10 +1,9 @@
-"""What a chapter displays: computed sentences, tables and figures, and notes on their origin."""
+"""What a chapter displays: its parameters, sentences, tables and figures, and their origin."""
 
-import inspect
 import os
 import platform
 import warnings
-from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from html import escape
 from importlib.metadata import version
@@ -13,42 +12,31 @@ from typing import Any
 import pandas as pd
 
 from stylelib import __version__
-from stylelib.analyses import records
-from stylelib.analyses.source import listing
 from stylelib.charts.theme import VEGA_LITE, draw_offline
-from stylelib.core import labels
-from stylelib.core.digits import estimate, interval, number
-from stylelib.core.errors import StylelibError, StylelibWarning, import_extra
-from stylelib.core.provenance import Input, open_ledger
-from stylelib.publishing import embed, kept, markup
+from stylelib.core.digits import estimate, interval, number, percent, places
+from stylelib.core.errors import StylelibError, StylelibWarning, import_extra, warn
+from stylelib.core.names import label
+from stylelib.core.provenance import INPUTS
+from stylelib.datasets import CORPORA
+from stylelib.publishing import embed, experiments, kept, markup
+from stylelib.publishing.claims import NOT_JUDGED, Claims, stacked_claims
 from stylelib.publishing.markup import listed, plain
-from stylelib.publishing.parameters import Parameter, Range, Value, checked, from_history
-from stylelib.publishing.phrases import (
-    clearly,
-    compare,
-    data_set,
-    from_to,
-    measured,
-    percent,
-    places,
-)
-from stylelib.publishing.tables import table_html
+from stylelib.publishing.parameters import Allowed, Value, check, meant
+from stylelib.publishing.tables import beside, table_html
+from stylelib.publishing.verdicts import claims_html
+from stylelib.replays.protocol import OriginWarning
 
 _ipython = import_extra("IPython", "book")
 
 __all__ = [
-    "begin",
-    "clearly",
-    "compare",
+    "Claims",
+    "beside",
     "data_set",
-    "edit",
     "estimate",
     "figure",
-    "from_to",
     "interval",
     "keep",
     "listed",
-    "live",
     "measured",
     "number",
     "parameters",
@@ -56,75 +44,47 @@ __all__ = [
     "places",
     "plain",
     "provenance",
+    "recorded",
     "say",
     "solution",
-    "source",
+    "stacked_claims",
     "table",
+    "verdicts",
 ]
 
-_NOTICE = "stylelib-records"
 _PACKAGES = ("numpy", "pandas", "scipy", "scikit-learn", "statsmodels", "spacy", "altair")
-_RECORD_NOTES = {
-    "stand-in": "This chapter shows recorded stand-ins, marked where they appear.",
-    "experiment": "This chapter shows a recorded experiment, marked where it appears.",
-}
 
 
 @dataclass
-class _Chapter:
-    """What has happened in this kernel since `begin`."""
+class _Run:
+    """What has happened in this kernel since `parameters`."""
 
-    parameters: dict[str, Parameter] = field(default_factory=dict)
     values: dict[str, Value] = field(default_factory=dict)
-    inputs: dict[str, Input] = field(default_factory=dict)
-    served: list[dict[str, str]] = field(default_factory=list)
     warned: set[str] = field(default_factory=set)
-    listed: set[str] = field(default_factory=set)
     tables: set[str] = field(default_factory=set)
-    history: list[str] = field(default_factory=list)
-    needed: list[str] = field(default_factory=list)
 
 
-_chapter = _Chapter()
+_run = _Run()
 _show_other_warning = warnings.showwarning
 
 
-def _show(data: Mapping[str, Any], ours: Mapping[str, Any] | None = None, **options: Any) -> None:
-    if _chapter.needed:  # The parameters cell may have been run again, and `begin` not.
-        from_history(_chapter.history, _chapter.needed)
-    _ipython.display.display(data, raw=True, metadata={"stylelib": ours or {}}, **options)
+def _show(data: Mapping[str, Any], **ours: Any) -> None:
+    _ipython.display.display(data, raw=True, metadata={"stylelib": ours})
 
 
-def _note(html: str) -> str:
+def _note(title: str, html: str) -> None:
     # JupyterLab styles the `alert` classes.
-    return f'<div class="sl-note alert alert-warning mathjax_ignore" role="note">{html}</div>'
-
-
-def _on_record(record: records.Served) -> None:
-    entry = {"name": record.name, "kind": record.kind, "label": record.label}
-    if entry in _chapter.served:
-        return
-    _chapter.served.append(entry)
-    html = ""
-    for kind, text in _RECORD_NOTES.items():
-        if label := labels.joined(
-            *(one["label"] for one in _chapter.served if one["kind"] == kind)
-        ):
-            html += _note(f"<b>{text}</b><p>{escape(label)}</p>")
-    ours = {"note": True, "records": _chapter.served}
-    _show({"text/html": html}, ours, display_id=_NOTICE, update=True)
-
-
-records.subscribe(_on_record)
+    opening = '<div class="sl-note alert alert-warning mathjax_ignore" role="note">'
+    _show({"text/html": f"{opening}<b>{title}.</b> {html}</div>"}, note=True)
 
 
 def _on_warning(message: Warning | str, category: type[Warning], *args: Any, **more: Any) -> None:
     if not issubclass(category, StylelibWarning):
         _show_other_warning(message, category, *args, **more)
     # Chapters explain in their prose what an OriginWarning says.
-    elif category.__name__ != "OriginWarning" and str(message) not in _chapter.warned:
-        _chapter.warned.add(str(message))
-        _show({"text/html": _note(f"<b>Caution.</b> {escape(str(message))}")}, {"note": True})
+    elif category is not OriginWarning and str(message) not in _run.warned:
+        _run.warned.add(str(message))
+        _note("Caution", escape(str(message)))
 
 
 def _on_error(shell: Any, _: type, error: BaseException, *__: Any, **___: Any) -> None:
@@ -132,38 +92,67 @@ def _on_error(shell: Any, _: type, error: BaseException, *__: Any, **___: Any) -
     shell._showtraceback(StylelibError, error, [f"StylelibError: {error}"])
 
 
-def begin(namespace: MutableMapping[str, Any], needed: str = "", /, **ranges: Range) -> None:
-    """Check the chapter's parameters, and prepare the page. Call it as `begin(globals(), "a b")`.
+def _refuse_slips(shell: Any, names: list[str]) -> None:
+    """Before a chapter has run, a plain value that is not a parameter may be a misspelt one."""
+    for name, value in list(shell.user_ns.items()):
+        if name in names or name in shell.user_ns_hidden or not isinstance(value, Value):
+            continue
+        if right := meant(name, names):
+            del shell.user_ns[name]  # Or it would be refused again once the slip is mended
+            raise StylelibError(f"Unknown parameter {name!r}. Did you mean {right!r}?")
+        if not name.startswith(("_", "PAPERMILL")):
+            warn(f"{name} is set above, and is not among this chapter's parameters.")
 
-    `needed` names the parameters that the chapter reads, so that a misspelt one is caught.
-    A keyword limits a parameter: two numbers are an inclusive range, and strings are its choices.
+
+def parameters(*, allowed: Mapping[str, Allowed] | None = None, **values: Value) -> None:
+    """Check the chapter's parameters and show their values, as in `parameters(kappa=kappa)`.
+
+    `allowed` limits some of them: two numbers are an inclusive range, and strings are choices.
     Names that chapters share, such as `kappa` and `seed`, have their ranges already.
     """
-    global _chapter
-    if shell := _ipython.get_ipython():
-        shell.set_custom_exc((StylelibError,), _on_error)
-    history, names = namespace.get("In", []), needed.split()
-    found = from_history(history, names, _chapter.parameters)
-    values = checked(found, namespace, ranges)
-    namespace.update(values)
-    _chapter = _Chapter(found, values, open_ledger(), history=history, needed=names)
-
+    global _run
     draw_offline()
     warnings.simplefilter("always", StylelibWarning)
     warnings.showwarning = _on_warning
     warnings.filterwarnings("ignore", message="IProgress not found")
     os.environ.update(TQDM_DISABLE="1", HF_HUB_DISABLE_PROGRESS_BARS="1")
-    _show({"text/html": ""}, display_id=_NOTICE)
+
+    types: Mapping[str, Any] = {}
+    if shell := _ipython.get_ipython():
+        shell.set_custom_exc((StylelibError,), _on_error)
+        types = getattr(shell.user_module, "__annotations__", {})
+        if not _run.values:
+            _refuse_slips(shell, list(values))
+    for name, value in values.items():
+        check(name, value, types.get(name), (allowed or {}).get(name))
+    _run = _Run(values)
+    shown = ", ".join(f"<code>{name} = {escape(repr(v))}</code>" for name, v in values.items())
+    _show({"text/html": f'<p class="sl-parameters mathjax_ignore"><b>In use:</b> {shown}</p>'})
+
+
+def recorded(experiment: str) -> pd.DataFrame:
+    """The rows that one of the book's experiments wrote. The page says that they are recorded."""
+    rows = experiments.read(experiment)
+    script = f"<code>book/experiments/{escape(experiment)}.py</code>"
+    _note("Recorded", f"These {len(rows):,} rows are from an earlier run of {script}.")
+    return rows
+
+
+def data_set(name: str) -> str:
+    """A data set as a sentence names it: `the study`, `DailyDialog`, or a log by its path."""
+    ours = {"study": "the study", "sample": "our model-written sample"}
+    return ours.get(name) or (label(name) if name in CORPORA else plain(name))
+
+
+def measured(protocol: str) -> str:
+    """A protocol in words, and then its key."""
+    ways = {"published": "measured the paper's way", "robust": "measured from the typical user"}
+    return f"{ways[protocol]} (`{protocol}`)"
 
 
 def say(markdown: str) -> None:
     """Show Markdown as part of the prose. Pass any text of a user's through `plain` first."""
     _show({"text/markdown": markdown})
-
-
-def _caption(markdown: str, label: str) -> str:
-    mark = f' <span class="sl-recorded">{escape(label)}</span>' if label else ""
-    return markup.inline(markdown) + mark
 
 
 def table(
@@ -181,11 +170,8 @@ def table(
     columns. `link` names a column, and then the column of addresses that its cells link to. The
     executed notebook keeps the table unrounded, under `name`, for `stylelib gather`.
     """
-    _keep(frame, name, _html(frame, caption, digits=digits, headers=headers, link=link))
-
-
-def _html(frame: pd.DataFrame, caption: str, **options: Any) -> str:
-    return table_html(frame, caption_html=_caption(caption, labels.label_of(frame)), **options)
+    looks: dict[str, Any] = {"digits": digits, "headers": headers, "link": link}
+    _keep(frame, name, table_html(frame, caption_html=markup.inline(caption), **looks))
 
 
 def keep(**tables: pd.DataFrame) -> None:
@@ -195,45 +181,21 @@ def keep(**tables: pd.DataFrame) -> None:
 
 
 def _keep(frame: pd.DataFrame, name: str, html: str) -> None:
-    _chapter.tables.add(name)
-    _show({"text/html": html}, {"table": kept.to_dict(frame, name, _chapter.values)})
+    _run.tables.add(name)
+    _show({"text/html": html}, table=kept.to_dict(frame, name, _run.values))
 
 
-def source(*functions: Callable[..., Any]) -> None:
-    """Show functions of one module as code that runs by itself. See `edit` to change them."""
-    code, names = listing(functions, imported=_chapter.listed)
-    _chapter.listed.update(names)
-    _show({"text/markdown": f"```python\n{code}\n```"})
-
-
-def edit(*functions: Callable[..., Any]) -> None:
-    """Replace the cell that is running with the functions' code, to be changed and run.
-
-    Later cells then call that copy. It is always computed, and never gets a record.
-    """
-    _ipython.get_ipython().set_next_input(listing(functions).code, replace=True)
-
-
-def live(function: Callable[..., pd.DataFrame]) -> Callable[..., pd.DataFrame]:
-    """A function that runs its model and shows no record, be it the library's or your copy."""
-    run: Callable[..., pd.DataFrame] = inspect.unwrap(function)
-    return run
+def verdicts(claims: pd.DataFrame, *, name: str = "claims") -> None:
+    """Show a table of the paper's claims with their verdicts, and keep it under `name`."""
+    unjudged = "<p>No verdicts: the paper's claims are about its own data and settings.</p>"
+    _keep(claims, name, unjudged if NOT_JUDGED in set(claims["verdict"]) else claims_html(claims))
 
 
 def solution(*parts: str | pd.DataFrame, digits: int | Mapping[str, int] = 3) -> None:
     """Show an exercise's answer, of Markdown and tables, folded so that it stays closed."""
     render = markup.myst({})
-    html = "".join(render(p) if isinstance(p, str) else _html(p, "", digits=digits) for p in parts)
-    _show({"text/html": markup.folded("Show the answer", html)}, {"solution": html})
-
-
-def _recorded_frames(chart: Any) -> Iterator[str | None]:
-    yield labels.label_of(getattr(chart, "data", None))
-    for name in ("layer", "hconcat", "vconcat", "concat", "spec"):
-        parts = getattr(chart, name, None)
-        if parts is not None:
-            for part in parts if isinstance(parts, list) else [parts]:
-                yield from _recorded_frames(part)
+    html = "".join(render(p) if isinstance(p, str) else table_html(p, digits=digits) for p in parts)
+    _show({"text/html": markup.folded("Show the answer", html)}, solution=html)
 
 
 def figure(charts: Any, *, alt: str, caption: str = "") -> None:
@@ -242,35 +204,19 @@ def figure(charts: Any, *, alt: str, caption: str = "") -> None:
     `alt` says what the figure shows to a reader who cannot see it. `caption` is a line of Markdown.
     """
     panels = list(charts) if isinstance(charts, list | tuple) else [charts]
-    specs = [embed.to_spec(chart) for chart in panels]
-    found = [label for chart in panels for label in _recorded_frames(chart)]
-    found += [meta.get(labels.KEY) for meta in embed.nested(specs, "usermeta")]
-    text = _caption(caption, labels.joined(*found))
+    specs, text = [embed.to_spec(chart) for chart in panels], markup.inline(caption)
     for spec in specs:
-        _show({VEGA_LITE: spec, "text/plain": alt}, {"panel": True})
-    _show(
-        {"text/html": f"<p>{embed.caption_html(specs, text, alt)}</p>"},
-        {"figure": {"alt": alt, "caption": text}},
-    )
-
-
-def parameters() -> None:
-    """Show the chapter's parameters, with the values of this run."""
-    rows = [
-        (name, str(value), _chapter.parameters[name].description)
-        for name, value in _chapter.values.items()
-    ]
-    frame = pd.DataFrame(rows, columns=["parameter", "value", "meaning"])
-    _show({"text/html": f'<div class="sl-parameters">{table_html(frame)}</div>'})
+        _show({VEGA_LITE: spec, "text/plain": alt}, panel=True)
+    under = f"<p>{embed.caption_html(specs, text, alt)}</p>"
+    _show({"text/html": under}, figure={"alt": alt, "caption": text})
 
 
 def provenance() -> None:
     """Show a folded note of what this run read, with its parameters and versions."""
     facts = {
-        "Data read": [f"{one.name}, sha256 {one.sha256}" for one in _chapter.inputs.values()],
-        "Recorded tables": [f"{one['name']}: {one['label']}" for one in _chapter.served],
-        "Tables for stylelib gather": sorted(_chapter.tables - {""}),
-        "Parameters": [f"{name} = {value!r}" for name, value in _chapter.values.items()],
+        "Data read": [f"{name}, sha256 {sha256}" for name, sha256 in INPUTS.items()],
+        "Tables for stylelib gather": sorted(_run.tables - {""}),
+        "Parameters": [f"{name} = {value!r}" for name, value in _run.values.items()],
         "Versions": [
             f"stylelib {__version__}, Python {platform.python_version()}, "
             + ", ".join(f"{name} {version(name)}" for name in _PACKAGES)

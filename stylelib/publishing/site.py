@@ -5,17 +5,18 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Mapping
+from itertools import chain
 from pathlib import Path
 
 from stylelib.core import storage
 from stylelib.core.errors import StylelibError, import_extra
 from stylelib.publishing import sources
-from stylelib.publishing.chapters import COLOUR_CODES, QUICK_START, Chapter, execute_all
+from stylelib.publishing.chapters import COLOUR_CODES, EXECUTED, Chapter, check_settings, execute_all
 from stylelib.publishing.outputs import Notebook, for_page
 
 MANIFEST = ".stylelib-site.json"
 FORMAT_VERSION = 1
-_JUPYTER_BOOK = f"{QUICK_START}; from jupyter_book.cli.main import main; main()"
+_JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
 
 
 def build(
@@ -23,7 +24,6 @@ def build(
     out: Path,
     settings: Mapping[str, str],
     *,
-    strict: bool,
     on_chapter: Callable[[str, Notebook], None],
 ) -> None:
     """Build the book at `root` into `out`, and tell `on_chapter` of each as it is executed."""
@@ -31,12 +31,18 @@ def build(
     import_extra("jupyter_book", "book")
     _our_files(out)  # Refuse a wrong folder now, not after the work.
     chapters = [Chapter.read(path) for path in sources.notebooks(root)]
-    modes = ",".join(["strict"] * strict + ["nearest"] * bool(settings))
+    check_settings(chapters, settings)
+    # One that stacks the others' tables waits for them.
+    last = [chapter for chapter in chapters if chapter.tagged("stacks")]
+    first = [chapter for chapter in chapters if not chapter.tagged("stacks")]
     with tempfile.TemporaryDirectory(prefix="stylelib-book-") as folder:
-        stage = Path(folder).resolve()
+        stage, runs = Path(folder).resolve() / "book", Path(folder, "runs")
         sources.copy_book(root, stage)
-        for chapter, executed in execute_all(chapters, settings, records=modes):
+        for chapter, executed in chain(
+            execute_all(first, settings), execute_all(last, settings, **{EXECUTED: str(runs)})
+        ):
             on_chapter(chapter.name, executed)
+            storage.write_atomic(runs / chapter.path.name, nbformat.writes(executed))
             staged = stage / chapter.path.relative_to(root)
             storage.write_atomic(staged, nbformat.writes(for_page(executed)))
         site = _render(stage)

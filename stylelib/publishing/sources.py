@@ -42,14 +42,11 @@ def find_notebook(name: str) -> Path:
 
 
 def copy_book(root: Path, target: Path) -> None:
-    """Copy a book's sources, but not their permissions: an installed package may be read-only.
-
-    Recorded tables stay behind, as the library always reads its own.
-    """
+    """Copy a book's sources, but not their permissions: an installed package may be read-only."""
     for part in PARTS:
         for path in [root / part, *(root / part).rglob("*")]:
             relative = path.relative_to(root)
             hidden = any(name.startswith(".") for name in relative.parts)
-            if path.is_file() and not hidden and not relative.match("book/records/*.json"):
+            if path.is_file() and not hidden:
                 (target / relative).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, target / relative)

@@ -1,14 +1,14 @@
 """A DataFrame as an HTML table that a person can read."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from html import escape
 
 import pandas as pd
 
 from stylelib.core.digits import estimates, written
 from stylelib.core.errors import require_choice
-from stylelib.core.names import label
+from stylelib.core.names import label, with_ends
 
 # A relative path or a web address, so that no cell can hold a `javascript:` link.
 _SAFE_TARGET = re.compile(r"https?://\S+|(?!//)[\w./#-]+")
@@ -33,6 +33,17 @@ def flat(frame: pd.DataFrame) -> pd.DataFrame:
     if not numbered and frame.index.names == [None]:
         names[0] = ""
     return table.set_axis(names, axis="columns")
+
+
+def beside(ours: pd.DataFrame, paper: pd.DataFrame, metrics: Sequence[str]) -> pd.DataFrame:
+    """For each policy, each metric with its interval, and then the paper's value if it has one."""
+    theirs = paper.set_index("policy").reindex(ours["policy"])
+    table = ours[["policy"]]
+    for metric in metrics:
+        table = table.join(ours[with_ends(metric)])
+        if metric in theirs and theirs[metric].notna().any():
+            table[f"paper's {metric}"] = theirs[metric].to_numpy()
+    return table
 
 
 def _cells(frame: pd.DataFrame, column: str, digits: int) -> list[str]:

@@ -105,6 +105,12 @@ class Stage:
         """The rows of the data's table of sessions for those that are replayed."""
         return self.data.sessions.iloc[self.kept].reset_index(drop=True)
 
+    @cached_property
+    def index(self) -> pd.MultiIndex:
+        """By turn, its `session`'s key and its `turn`: to line a table up with these arrays."""
+        keys = self.sessions["session"].to_numpy()[self.session]
+        return pd.MultiIndex.from_arrays([keys, self.turn], names=["session", "turn"])
+
     def session_means(self, values: Array) -> Array:
         """From values by turn, each session's mean. NaN is left out."""
         undefined = np.isnan(values)
@@ -164,8 +170,8 @@ def prepare(
 
     The result, a `stylelib.replays.Stage`, goes wherever they take data.
 
-    `sessions` is a mask over the data's sessions, to replay others than its usual ones. The space
-    is fitted on all of the data whichever are replayed, unless one is given.
+    `sessions` is `"all"`, or a mask over the data's sessions, to replay others than its usual ones.
+    The space is fitted on all of the data whichever are replayed, unless one is given.
     """
     if not isinstance(data, Dialogues):
         raise StylelibError(f"Expected data from stylelib.load(...), not a {type(data).__name__}.")
@@ -190,7 +196,7 @@ def _counted_rows(data: Dialogues, protocol: Protocol, sessions: ArrayLike | Non
         counted &= ~outlying & ~(data.answered & np.roll(outlying, -1))
     session = data.session_index
     chosen = np.bincount(session[counted], minlength=len(data)) >= protocol.min_turns
-    if sessions is not None:
+    if sessions is not None and not (isinstance(sessions, str) and sessions == "all"):
         mask = np.asarray(sessions)
         if mask.dtype != bool or mask.shape != chosen.shape:
             raise StylelibError(f"`sessions` must be True or False for all {len(data)} sessions.")

@@ -87,6 +87,12 @@ def pareto(table: pd.DataFrame, x: str = "stability", y: str = "synchrony") -> M
     return efficient
 
 
+def in_order(table: pd.DataFrame) -> bool:
+    """Whether down the rows synchrony never falls and stability never rises. NaN is skipped."""
+    columns = (table["synchrony"], -table["stability"])
+    return all(column.round(_DECIMALS - 1).dropna().is_monotonic_increasing for column in columns)
+
+
 def halves(stage: Stage, *, seed: int = 0) -> tuple[Stage, Stage]:
     """A random half of the sessions to tune on, and the rest. No participant is in both."""
     require_count(0, seed=seed)

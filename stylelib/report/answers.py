@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from stylelib.analyses.own_logs import LEAST
+from stylelib.report.own_logs import LEAST
 from stylelib.charts import label
 from stylelib.core.dialogue import STUDY_VECTORIZER
 from stylelib.core.digits import estimate, number

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stylelib.analyses import own_logs
+from stylelib.report import own_logs
 from stylelib.controller import Controller, default_space
 from stylelib.core.dialogue import Dialogues
 from stylelib.core.errors import StylelibError, StylelibWarning, require_count, warn

@@ -5,11 +5,11 @@ from typing import Any, Protocol
 import pandas as pd
 
 from stylelib import charts, policies
-from stylelib.analyses.own_logs import SHORT
+from stylelib.report.own_logs import SHORT
 from stylelib.charts import label, with_ends
 from stylelib.datasets.outliers import OUTLIERS, count_outliers
 from stylelib.publishing.markup import plain
-from stylelib.publishing.phrases import places
+from stylelib.core.digits import places
 from stylelib.replays.sweeps import LIMITS
 from stylelib.report import answers, comparisons, tables, wording
 from stylelib.report.findings import Findings

@@ -1,7 +1,6 @@
 """Uncertainty and tests. Nothing here knows about style."""
 
-from stylelib.stats.bootstrap import Interval, mean_interval, mean_table, slopes
-from stylelib.stats.bootstrap import defined_mean as defined_mean
+from stylelib.stats.bootstrap import Interval, defined_mean, mean_interval, mean_table, slopes
 from stylelib.stats.comparisons import Equivalence, paired_interval, tost
 from stylelib.stats.jackknife import standard_error, t_interval
 from stylelib.stats.mixed import MixedFit, mixed_model
@@ -12,6 +11,7 @@ __all__ = [
     "Equivalence",
     "Interval",
     "MixedFit",
+    "defined_mean",
     "holm",
     "mean_interval",
     "mean_table",

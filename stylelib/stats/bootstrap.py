@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from stylelib.core.errors import require_count
 from stylelib.core.geometry import Array, ratio
-from stylelib.core.labels import derived
 
 # Resamples are drawn in blocks of about this many numbers, so that memory stays flat.
 _BLOCK = 2_000_000
@@ -86,7 +85,7 @@ def mean_table(
         for name, *interval in zip(values, *found, strict=True):
             row |= Interval(*interval).columns(name)
         rows.append(row)
-    return derived(pd.DataFrame(rows), table)
+    return pd.DataFrame(rows)
 
 
 def slopes(

@@ -1,4 +1,7 @@
-"""Intervals to rest a verdict on. A bootstrap's are too narrow when people are few."""
+"""Intervals to rest a verdict on. A bootstrap's are too narrow when people are few.
+
+The jackknife leaves out one cluster at a time, and sees how far the mean moves.
+"""
 
 from typing import NamedTuple
 
@@ -11,36 +14,41 @@ from stylelib.core.geometry import Array, Indices
 from stylelib.stats.bootstrap import Interval, defined_mean
 
 
-class _Sample(NamedTuple):
-    """A mean, with how far each cluster pulls it. The pulls' squares add up to its variance."""
+class _Jackknife(NamedTuple):
+    """A mean, and each cluster's `influence` on it. The influences' squares sum to its variance."""
 
     mean: float
-    pulls: Array
-    freedom: float
+    influence: Array
+    degrees_of_freedom: float
     rows: int
-    squares: float
+    sum_of_squares: float
+
+    @property
+    def variance(self) -> float:
+        return float(self.influence @ self.influence)
 
 
-def _sample(values: ArrayLike, cluster: Indices) -> _Sample:
+def _jackknife(values: ArrayLike, cluster: Indices) -> _Jackknife:
     given = np.asarray(values, dtype=float)
     mean, known = float(defined_mean(given)), ~np.isnan(given)
-    apart = np.where(known, given - mean, 0.0)
+    deviations = np.where(known, given - mean, 0.0)
     sizes, rows = np.bincount(cluster, known), int(known.sum())
     if (count := np.count_nonzero(sizes)) < 2:
-        return _Sample(mean, np.full(len(sizes), np.nan), np.nan, rows, np.nan)
-    pulls = np.bincount(cluster, apart) / (rows - sizes) * np.sqrt((count - 1) / count)
+        return _Jackknife(mean, np.full(len(sizes), np.nan), np.nan, rows, np.nan)
+    influence = np.bincount(cluster, deviations) / (rows - sizes) * np.sqrt((count - 1) / count)
     # A few people with most of the rows count as a few people (Kish's effective size).
-    freedom = max(rows**2 / float(sizes @ sizes) - 1, 1)
-    return _Sample(mean, pulls, freedom, rows, float(apart @ apart))
+    degrees_of_freedom = max(rows**2 / float(sizes @ sizes) - 1, 1)
+    return _Jackknife(mean, influence, degrees_of_freedom, rows, float(deviations @ deviations))
 
 
 def numbered(labels: ArrayLike) -> Indices:
+    """For each label a number from 0, which equal labels share."""
     return np.asarray(pd.factorize(np.asarray(labels), use_na_sentinel=False)[0])
 
 
 def standard_error(values: ArrayLike, clusters: ArrayLike) -> float:
     """The mean's standard error, from leaving out one cluster at a time. NaN is left out."""
-    return float(np.linalg.norm(_sample(values, numbered(clusters)).pulls))
+    return float(np.sqrt(_jackknife(values, numbered(clusters)).variance))
 
 
 def t_interval(
@@ -56,23 +64,24 @@ def t_interval(
 
     require_between(0, 1, level=level)
     cluster = numbered(clusters)
-    one = _sample(values, cluster)
-    mean, variance, freedom = one.mean, float(one.pulls @ one.pulls), one.freedom
+    first = _jackknife(values, cluster)
+    mean, variance, degrees_of_freedom = first.mean, first.variance, first.degrees_of_freedom
     if minus is not None:
-        other = _sample(minus, cluster)
-        mean, (variance, freedom) = mean - other.mean, _of_difference(one, other)
-    reach = stdtrit(freedom, (1 + level) / 2) * np.sqrt(variance)
-    return Interval(*np.array([mean, mean - reach, mean + reach]))
+        second = _jackknife(minus, cluster)
+        mean, (variance, degrees_of_freedom) = mean - second.mean, _welch(first, second)
+    half_width = stdtrit(degrees_of_freedom, (1 + level) / 2) * np.sqrt(variance)
+    return Interval(*np.array([mean, mean - half_width, mean + half_width]))
 
 
-def _of_difference(one: _Sample, other: _Sample) -> tuple[float, float]:
-    """Its variance, and Welch's degrees of freedom."""
-    if np.isnan([one.freedom, other.freedom]).any():
+def _welch(first: _Jackknife, second: _Jackknife) -> tuple[float, float]:
+    """The variance of the difference between two means, and its degrees of freedom."""
+    degrees_of_freedom = [first.degrees_of_freedom, second.degrees_of_freedom]
+    if np.isnan(degrees_of_freedom).any():
         return np.nan, np.nan
     # A small group's values can be alike by luck, so it is taken to vary as much as both do.
-    pooled = (one.squares + other.squares) / (one.rows + other.rows - 2)
-    own = np.array([max(each.pulls @ each.pulls, pooled / each.rows) for each in (one, other)])
-    if not own.all():
+    pooled = (first.sum_of_squares + second.sum_of_squares) / (first.rows + second.rows - 2)
+    variances = np.array([max(each.variance, pooled / each.rows) for each in (first, second)])
+    if not variances.all():
         return 0.0, 1.0
-    variance = max(own.sum() - 2 * one.pulls @ other.pulls, 0.0)
-    return variance, own.sum() ** 2 / (own**2 / [one.freedom, other.freedom]).sum()
+    variance = max(variances.sum() - 2 * first.influence @ second.influence, 0.0)
+    return variance, variances.sum() ** 2 / (variances**2 / degrees_of_freedom).sum()

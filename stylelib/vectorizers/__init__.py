@@ -6,7 +6,13 @@ Importing this package is cheap: scikit-learn and spaCy load with the first vect
 from stylelib.vectorizers.bulk import vectorize
 from stylelib.vectorizers.embeddings import MINILM, similarity
 from stylelib.vectorizers.habits import HABITS, typing_habits
-from stylelib.vectorizers.matching import function_words_only, habit_matching, lsm
+from stylelib.vectorizers.matching import (
+    count_function_words,
+    function_words_only,
+    habit_matching,
+    lsm,
+    lsm_from_counts,
+)
 from stylelib.vectorizers.registry import NAMES, feature_names, get, identify
 from stylelib.vectorizers.sentences import word_by_word
 from stylelib.vectorizers.upset import is_upset
@@ -15,6 +21,7 @@ __all__ = [
     "HABITS",
     "MINILM",
     "NAMES",
+    "count_function_words",
     "feature_names",
     "function_words_only",
     "get",
@@ -22,6 +29,7 @@ __all__ = [
     "identify",
     "is_upset",
     "lsm",
+    "lsm_from_counts",
     "similarity",
     "typing_habits",
     "vectorize",

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+import pandas as pd
 
 from stylelib.core.errors import StylelibError, checked
 from stylelib.core.geometry import Array
@@ -18,7 +19,12 @@ def lsm(texts_a: Iterable[str], texts_b: Iterable[str]) -> Array:
     It is the mean, over nine categories of function word, of `1 − |a − b| / (a + b + 0.0001)`,
     where a and b are percentages of each text's words. It is NaN where either text has no word.
     """
-    return _matching(_percentages(texts_a), _percentages(texts_b))
+    return lsm_from_counts(count_function_words(texts_a), count_function_words(texts_b))
+
+
+def lsm_from_counts(counts_a: pd.DataFrame, counts_b: pd.DataFrame) -> Array:
+    """The `lsm` of each pair of rows, as `stylelib.datasets.function_words` gives them."""
+    return _matching(_percentages(counts_a), _percentages(counts_b))
 
 
 def habit_matching(texts_a: Iterable[str], texts_b: Iterable[str]) -> Array:
@@ -38,13 +44,17 @@ def function_words_only(text: str) -> str:
     return " ".join(filter(is_function_word, words(prose(text))))
 
 
-def _percentages(texts: Iterable[str]) -> Array:
+def count_function_words(texts: Iterable[str]) -> pd.DataFrame:
+    """A row for each text: its count in each of LSM's nine categories, and of all its `words`."""
     rows = []
     for text in checked(texts):
         found = words(prose(text))
         spelled_out = [part for word in found for part in parts(word)]
-        per_cent = 100 / len(found) if found else np.nan
-        rows.append(
-            [per_cent * sum(map(known.__contains__, spelled_out)) for known in CATEGORIES.values()]
-        )
-    return np.array(rows, dtype=float).reshape(-1, len(CATEGORIES))
+        counts = [sum(map(known.__contains__, spelled_out)) for known in CATEGORIES.values()]
+        rows.append([*counts, len(found)])
+    return pd.DataFrame(rows, columns=[*CATEGORIES, "words"], dtype=int)
+
+
+def _percentages(counts: pd.DataFrame) -> Array:
+    per_word = 100 / counts["words"].where(counts["words"] > 0)
+    return np.ascontiguousarray(counts[list(CATEGORIES)].mul(per_word, axis="index"), dtype=float)

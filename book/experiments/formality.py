@@ -1,0 +1,20 @@
+"""Scores of the rated sentences that our informality model never saw. For Style vectors."""
+
+import pandas as pd
+
+import stylelib as sl
+from stylelib.publishing.experiments import record
+
+
+def rows() -> pd.DataFrame:
+    """A row for each held-out sentence: people's mean `formality`, and three measures of it."""
+    rated = sl.datasets.formality_ratings().query("held_out").reset_index(drop=True)
+    ours = pd.DataFrame(sl.vectorizers.vectorize(rated.text), columns=sl.FEATURES)
+    light = pd.DataFrame(sl.vectorizers.vectorize(rated.prose, "light"), columns=sl.FEATURES)
+    return rated[["genre", "formality"]].assign(
+        default=ours.informality, light=light.informality, sentence_length=ours.sentence_length
+    )
+
+
+if __name__ == "__main__":
+    record(rows)

@@ -1,1 +1,0 @@
-"""Charts that one chapter needs. The general ones are in `stylelib.charts`."""

@@ -1,1 +1,0 @@
-"""The chapter Open models in the loop: `experiment` runs the models, and `tables` reads the run."""

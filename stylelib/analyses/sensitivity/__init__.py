@@ -1,1 +1,0 @@
-"""Tables for the chapter on sensitivity: how far the paper's figures rest on its choices."""

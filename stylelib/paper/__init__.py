@@ -1,1 +1,0 @@
-"""What the paper reports, and how our results compare with it."""
