@@ -1,29 +1,23 @@
 """Reading chat logs as people export them.
 
-A file becomes records (`sources`), a record becomes rows (`layouts`, `rows`, `parts`), the rows
-wait on disk (`spool`), and each session's are put in order (`order`) and checked (`sides`).
+`reader` takes a log through three steps, and `account` counts what each leaves out.
+
+1. Files to records: `files`, and then `json_records`, `tables` or `transcripts`.
+2. Records to messages: `layouts` finds them, with `fields`, `schema`, `exports` and `trees`.
+   `messages` reads each, with `speakers`, `speech` and `times`. They then wait in `store`.
+3. Messages to `conversations`: `order` sorts each session's, and `requests` joins repeats.
 """
 
-import io
-import os
-import re
-import sqlite3
 from collections.abc import Iterable, Mapping
-from contextlib import closing
-from pathlib import Path
 from typing import Any, Literal
 
 from stylelib.core import provenance
 from stylelib.core.errors import StylelibError
-from stylelib.core.storage import PathLike, encodable
+from stylelib.core.storage import PathLike
 from stylelib.logs.account import Account
-from stylelib.logs.chains import Chains
-from stylelib.logs.intake import Intake
 from stylelib.logs.log import Log, session_columns
 from stylelib.logs.options import Options
-from stylelib.logs.sources import Source
-from stylelib.logs.spool import Spool
-from stylelib.logs.tables import memory_records
+from stylelib.logs.reader import Reader
 
 __all__ = ["Log", "read_logs", "session_columns"]
 
@@ -68,40 +62,8 @@ def read_logs(
     sides = (_names(user), _names(bot), _names(ignore))
     chosen = {part: str(name or "") for part, name in (columns or {}).items()}
     options = Options(chosen, *sides, dates, encoding, sheet, sample, seed)
-    account = Account(skip_broken)
-    try:
-        with closing(Spool(sample, seed)) as spool, closing(Chains(account)) as chains:
-            intake = Intake(options, account, spool, chains)
-            if isinstance(source, str | os.PathLike):
-                if not os.fspath(source):
-                    raise StylelibError("The path of the log is empty. Name a file or a folder.")
-                if re.match(r"[a-z0-9]{2,5}://", str(source)):
-                    raise StylelibError("A log is not downloaded. Save it, and give its path.")
-                path = Path(os.path.expanduser(source))  # noqa: PTH111 (pathlib's can raise)
-                name = Path(os.path.abspath(path)).name  # noqa: PTH100 (a link keeps its own name)
-                name = encodable(name)
-                intake.take_path(path)
-            elif isinstance(source, Iterable) and not isinstance(
-                source, Mapping | bytes | io.IOBase
-            ):
-                name = type(source).__name__
-                intake.take(Source(name, memory_records(source, name), alone=True, is_table=True))
-            else:
-                raise StylelibError(
-                    f"Cannot read a log from a {type(source).__name__}. Pass a path, a DataFrame, "
-                    "one split of a data set, or a list of dictionaries."
-                )
-            intake.require_sound(name)
-            log = Log(name, intake.conversations(), account)
-            log.numbers = intake.numbers
-    except sqlite3.OperationalError as error:
-        raise StylelibError(
-            f"Cannot keep the log in the temporary folder ({error}). Point TMPDIR at a disk with "
-            "more room, or pass --sample N."
-        ) from error
-    if not len(log):
-        raise StylelibError(f"{name} holds no messages that could be read.\n{account}")
-    provenance.note(name, log.sha256, shipped=False)
+    log = Reader(options, Account(skip_broken)).read(source)
+    provenance.note(log.name, log.sha256, shipped=False)
     return log
 
 

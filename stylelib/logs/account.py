@@ -1,9 +1,10 @@
 """The account of an import: what was read, what was left out, and what was assumed."""
 
-import shlex
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from stylelib.core.dialogue import Conversation
 from stylelib.core.errors import StylelibError
 
 ENOUGH_SESSIONS = 30
@@ -15,16 +16,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listed(names: "list[str] | tuple[str, ...]", most: int = 12) -> str:
+def listed(names: Sequence[str], most: int = 12, longest: int = 40) -> str:
     """Names from a file, quoted and cut short, so that they are safe to print."""
-    shown = ", ".join(repr(name[:40]) for name in names[:most])
+    shown = ", ".join(repr(name[:longest]) for name in names[:most])
     return shown + (" and others" if len(names) > most else "")
-
-
-def column_option(part: str, name: str) -> str:
-    """The option that names a column, as it must be typed in a shell."""
-    typed = name if name.isprintable() and len(name) < 80 else "NAME"
-    return f"--column {shlex.quote(f'{part}={typed}')}"
 
 
 @dataclass
@@ -60,6 +55,17 @@ class Account:
             if example is not None:
                 _remember(self.examples.setdefault(kind, []), example)
 
+    def count(self, chat: Conversation) -> None:
+        messages = sum(message.speaker == "user" for message in chat.messages)
+        turns = [turn.speaker for turn in chat.turns()]
+        self.sessions += 1
+        self.user_messages += messages
+        self.bot_messages += len(chat.messages) - messages
+        self.user_turns += turns.count("user")
+        self.bot_turns += turns.count("bot")
+        if not messages:
+            self.notes["Sessions in which no user spoke: {n}."] += 1
+
     def heard(self, speaker: str, name: str) -> None:
         _remember(self.speakers.setdefault(speaker, []), name)
 
@@ -70,6 +76,11 @@ class Account:
                 f"{where}: {cause}. Mend it, or pass --skip-broken to count and skip such lines."
             ) from None
         self.leave_out("broken lines", where)
+
+    def losses(self) -> list[str]:
+        """What was left out, as sentences."""
+        shown = {kind: f" ({listed(some, _EXAMPLES)})" for kind, some in self.examples.items()}
+        return [f"Left out, {k}: {n:,}{shown.get(k, '')}." for k, n in self.left_out.items()]
 
     def remarks(self) -> list[str]:
         """The notes, as sentences."""
@@ -105,10 +116,7 @@ class Account:
                 f"{label}: {counted(messages, 'message')} in {counted(turns, 'turn')}"
                 + (f", as {names}." if names else ".")
             )
-        for kind, number in self.left_out.items():
-            examples = listed(self.examples.get(kind, []), _EXAMPLES)
-            lines.append(f"Left out, {kind}: {number:,}" + (f" ({examples})." if examples else "."))
-        return "\n".join(lines + self.remarks())
+        return "\n".join(lines + self.losses() + self.remarks())
 
 
 def _remember(examples: list[str], example: str) -> None:

@@ -1,4 +1,4 @@
-"""From a path to the files in it, through folders and archives, and from bytes to text."""
+"""From a path to the files in it, through folders and archives, and from bytes to lines."""
 
 import codecs
 import gzip
@@ -15,22 +15,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
-from typing import IO, Literal, cast
+from typing import IO, Any, Literal, NamedTuple, cast
 
 from stylelib.core.errors import StylelibError
 from stylelib.core.storage import trying
 from stylelib.logs import options
 from stylelib.logs.account import Account
+from stylelib.logs.fields import SURROGATE
 from stylelib.logs.options import NotALog
 
 _SUFFIXES = tuple(".json .jsonl .ndjson .csv .tsv .txt .log .xlsx .parquet .gz .zip".split())
 _EXPORTED = re.compile(r"conversations(-\d+)?\.json")
 _BESIDE_AN_EXPORT = {"chat.html", "user.json", "users.json", "projects.json"}
-_FOREIGN = {
-    b"\xd0\xcf\x11\xe0": "is an old or encrypted Excel workbook. Save it as .xlsx or CSV",
-    b"%PDF": "is a PDF. Export the chats as CSV or JSON",
-}
-_CHUNK = 1 << 20
+FORMATS = "CSV, JSON, JSON Lines, .xlsx or Parquet"
+UNDECODABLE = "it has bytes that do not fit the file's encoding (see --encoding)"
+CHUNK = 1 << 20
+Lines = Iterator[tuple[int, str]]
 # What the standard library raises on a damaged, encrypted or exotic archive.
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
 
@@ -72,6 +72,14 @@ class File:
     kind: Literal["text", "workbook", "parquet"] = "text"
 
 
+class Record(NamedTuple):
+    """A table's row or a JSON value. `array` counts the file's outermost arrays before it."""
+
+    where: str
+    value: Any
+    array: int = 0
+
+
 @contextmanager
 def reading(name: object) -> Iterator[None]:
     """Turn a failure to read or unpack into our own error."""
@@ -83,6 +91,7 @@ def reading(name: object) -> Iterator[None]:
 
 
 def files_in(path: Path, account: Account) -> Iterator[File]:
+    """Each file at a path that may hold chats, unpacked. `-` is standard input."""
     with reading(path):
         if path.is_dir():
             names = [str(file.relative_to(path)) for file in path.rglob("*") if file.is_file()]
@@ -91,11 +100,8 @@ def files_in(path: Path, account: Account) -> Iterator[File]:
                 with reading(name), (path / name).open("rb") as stream:
                     yield from _unpacked(File(name, stream, len(wanted) == 1), account)
         elif str(path) == "-" or path.is_fifo():
-            with (
-                sys.stdin.buffer if str(path) == "-" else path.open("rb") as pipe,
-                tempfile.TemporaryFile() as copy,
-            ):
-                shutil.copyfileobj(pipe, copy)
+            pipe = sys.stdin.buffer if str(path) == "-" else path.open("rb")
+            with pipe, _copied(pipe) as copy:
                 yield from _unpacked(File("standard input", copy, True), account)
         elif path.is_file():
             with path.open("rb") as stream:
@@ -126,13 +132,20 @@ def _wanted(names: list[str], account: Account) -> list[str]:
     return sorted(wanted, key=lambda name: re.sub(r"\d+", lambda run: run[0].zfill(20), name))
 
 
+@contextmanager
+def _copied(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        yield copy
+
+
 def _unpacked(file: File, account: Account, depth: int = 0) -> Iterator[File]:
     file.stream.seek(0)
     magic = file.stream.read(4)
+    # The unpacked size is checked before any work is spent on it.
+    while file.allowance and (chunk := file.stream.read(CHUNK)):
+        file.allowance.spend(len(chunk))
     if not magic.startswith((b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06")):
-        if file.allowance:  # The unpacked size is checked before any work is spent on it.
-            while chunk := file.stream.read(_CHUNK):
-                file.allowance.spend(len(chunk))
         yield replace(file, kind="parquet") if magic == b"PAR1" else file
         return
     if depth == options.MAX_ARCHIVE_DEPTH:
@@ -147,11 +160,8 @@ def _unpacked(file: File, account: Account, depth: int = 0) -> Iterator[File]:
         yield from _members(file, allowance, account, depth)
     else:
         # A zip is read from its end, which in a packed stream means unpacking it over and over.
-        with tempfile.TemporaryFile() as copy:
-            while chunk := file.stream.read(_CHUNK):
-                allowance.spend(len(chunk))
-                copy.write(chunk)
-            yield from _members(File(file.name, copy, file.alone), allowance, account, depth)
+        with _copied(file.stream) as copy:
+            yield from _members(replace(file, stream=copy), allowance, account, depth)
 
 
 def _members(file: File, allowance: Allowance, account: Account, depth: int) -> Iterator[File]:
@@ -182,21 +192,29 @@ def decoded(file: File, encoding: str | None, account: Account) -> io.TextIOWrap
     """The file as text, with its line ends as they are."""
     file.stream.seek(0)
     head = file.stream.read(4096)
-    for magic, remedy in _FOREIGN.items():
-        if head.startswith(magic):
-            raise NotALog(f"{file.name} {remedy}.")
     even, odd = head[::2].count(0), head[1::2].count(0)
     if head.startswith((codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF32_BE)):
         encoding = json.detect_encoding(head)
     elif encoding is None and max(even, odd) > len(head) / 8 > min(even, odd):
         encoding = "utf-16-be" if even > odd else "utf-16-le"  # As databases export it, unmarked.
-    elif encoding is None and head.count(0) > 2:
-        raise NotALog(f"{file.name} is not text. Pass CSV, JSON, JSON Lines, .xlsx or Parquet.")
+    elif encoding is None and (even + odd > 2 or head.startswith(b"%PDF")):
+        raise NotALog(f"{file.name} is not text. Save it as {FORMATS}.")
     elif encoding is None and not _is_utf8(file.stream):
         account.notes["Text that is not UTF-8 was read as cp1252; --encoding names another."] += 1
         encoding = "cp1252"
     file.stream.seek(0)
     return io.TextIOWrapper(file.stream, encoding or "utf-8", errors="stylelib.mark", newline="")
+
+
+def numbered_lines(text: IO[str], name: str) -> Lines:
+    for number, line in enumerate(iter(lambda: text.readline(options.MAX_RECORD + 1), ""), 1):
+        options.require_short(len(line), name, number)
+        # Joining files leaves their byte-order marks at the starts of lines.
+        yield number, line.lstrip("\ufeff")
+
+
+def undecodable(text: str) -> bool:
+    return not text.isascii() and SURROGATE.search(text) is not None
 
 
 def _is_utf8(stream: IO[bytes]) -> bool:
@@ -206,7 +224,7 @@ def _is_utf8(stream: IO[bytes]) -> bool:
     """
     stream.seek(0)
     valid = invalid = 0
-    for chunk in iter(lambda: stream.read(_CHUNK), b""):
+    for chunk in iter(lambda: stream.read(CHUNK), b""):
         text = chunk.decode(errors="ignore")
         valid += len(text) - len(text.encode("ascii", "ignore"))
         invalid += len(chunk) - len(text.encode())

@@ -1,6 +1,5 @@
 """Files with a text a line, in any encoding that a log may have."""
 
-import csv
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -9,15 +8,16 @@ from pathlib import Path
 from stylelib.core.errors import StylelibError, checked, warn
 from stylelib.core.storage import PathLike
 from stylelib.logs.account import Account
-from stylelib.logs.delimited import cells_of, dialect_of
-from stylelib.logs.files import decoded, files_in, reading
-from stylelib.logs.json_records import lines_of, undecodable
+from stylelib.logs.fields import label
+from stylelib.logs.files import decoded, files_in, numbered_lines, reading, undecodable
 from stylelib.logs.names import USUAL, plain
 from stylelib.logs.options import NotALog, require_encoding
+from stylelib.logs.tables import cells_of, csv_records
 
 _JSON = re.compile(r'(\[\s*)?\{\s*("|$)|\[\s*("|$)')
 _HEADERS = (*USUAL["text"], *USUAL["reply"], "replies", "example", "examples")
 _TITLE_ROWS = 10
+_REMEDY = "Save the examples as a .txt file with a reply a line, and nothing else."
 
 
 def text_lines(path: PathLike, encoding: str | None = None) -> Iterator[str]:
@@ -36,7 +36,7 @@ def text_lines(path: PathLike, encoding: str | None = None) -> Iterator[str]:
                 text = decoded(file, encoding, account)
             except NotALog as error:
                 raise StylelibError(not_text) from error
-            for number, line in lines_of(text, file.name):
+            for number, line in numbered_lines(text, file.name):
                 if undecodable(line):
                     raise StylelibError(
                         f"Line {number} of {file.name} is not {text.encoding}. Save it as UTF-8."
@@ -59,31 +59,24 @@ def example_replies(examples: Iterable[str] | PathLike) -> list[str]:
 def _replies_in(path: PathLike) -> list[str]:
     """A table's keys and a JSON file's syntax must not be measured as the bot's voice."""
     lines = [line.strip() for line in text_lines(path)]
-    remedy = "Save the examples as a .txt file with a reply a line, and nothing else."
     if _JSON.match(next(filter(None, lines), "")):
-        raise StylelibError(f"{path} holds JSON. {remedy}")
+        raise StylelibError(f"{path} holds JSON. {_REMEDY}")
     if Path(path).suffix.lower() not in (".csv", ".tsv"):
         return lines
-    lines = [f"{line}\n" for line in lines if not line.startswith(("```", "sep="))]
-    headed = (at for at, line in enumerate(lines[:_TITLE_ROWS]) if _places(cells_of(line, {})))
-    try:
-        if (top := next(headed, None)) is not None:
-            header, *body = csv.reader(lines[top:], strict=True, **dialect_of(lines[top], {}))
-            places = _places(header)
-            fits = not any("".join(row[len(header) :]).strip() for row in body)
-            if len(places) == 1 and fits and set(map(plain, header)).isdisjoint(USUAL["speaker"]):
-                return [row[places[0]] for row in body if len(row) > places[0]]
-        cells = [list(filter(str.strip, row)) for row in csv.reader(lines, strict=True)]
-    except csv.Error:
-        raise StylelibError(
-            f"{path} is not a sound table: look for an open quote. {remedy}"
-        ) from None
-    # A reply may hold a semicolon, but with a space after it.
-    if any(len(row) > 1 or re.search(r"\t|;\S", "".join(row)) for row in cells):
-        raise StylelibError(f"{path} has several columns, not just replies. {remedy}")
-    return [cell for row in cells for cell in row]
-
-
-def _places(header: list[str]) -> list[int]:
-    """Which columns have a name such as `reply`."""
-    return [place for place, name in enumerate(header) if plain(name) in _HEADERS]
+    lines = ["" if line.startswith(("```", "sep=")) else line for line in lines]
+    top = (cell.strip() for line in lines[:_TITLE_ROWS] for cell in cells_of(line, {}))
+    header = next((cell for cell in top if plain(cell) in _HEADERS), None)
+    lines = lines if header else ["reply,", *lines]
+    numbered = enumerate((f"{line}\n" for line in lines), 1 if header else 0)
+    column, account = header or "reply", Account(skip_broken=True)
+    chosen = {"text": column, "speaker": ""}
+    rows = [record.value for record in csv_records(numbered, "its table", chosen, account)]
+    if broken := account.examples.get("broken lines"):
+        raise StylelibError(f"{path} has an open quote or extra cells in {broken[0]}. {_REMEDY}")
+    replies = [row.pop(column, None) or "" for row in rows]
+    others = {plain(name) for row in rows for name, cell in row.items() if label(cell)}
+    # With no header, other marks may part the cells too. A reply's semicolon has a space after it.
+    parted = not header and (others or any(re.search(r"\t|;\S", reply) for reply in replies))
+    if parted or others & {*_HEADERS, *USUAL["speaker"]}:
+        raise StylelibError(f"{path} has several columns, not just replies. {_REMEDY}")
+    return replies

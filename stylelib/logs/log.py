@@ -10,7 +10,7 @@ from functools import lru_cache
 from stylelib.core.dialogue import Conversation, Message
 from stylelib.logs.account import Account
 from stylelib.logs.names import candidates
-from stylelib.logs.spool import scratch_database
+from stylelib.logs.store import scratch_database
 
 
 class Log:

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+Chosen = Mapping[str, str]  # The columns that the user named, by part
+
 # In order of preference, and as `plain` spells them.
 _USUAL = {
     "session": """session conversationid sessionid conversation convid convoid chatid dialogueid
@@ -66,7 +68,7 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", folded(name)) or name.strip()
 
 
-def candidates(names: Sequence[str], chosen: Mapping[str, str]) -> dict[str, list[str]]:
+def candidates(names: Sequence[str], chosen: Chosen) -> dict[str, list[str]]:
     """For each part, the columns that could hold it, the likeliest first."""
     spelt: dict[str, list[str]] = {}
     for name in names:
@@ -107,7 +109,7 @@ def names_a_speaker(found: Mapping[str, list[str]]) -> bool:
     return bool(found["speaker"] or found["is_user"] or found["is_bot"])
 
 
-def header_score(names: Sequence[str], chosen: Mapping[str, str]) -> tuple[bool, int]:
+def header_score(names: Sequence[str], chosen: Chosen) -> tuple[bool, int]:
     """How much a row looks like a header: whether it would do, and how many names we know."""
     found = candidates(names, chosen)
     enough = (

@@ -1,6 +1,5 @@
 """What the user has told us about a log, and the limits that hold for every log."""
 
-import codecs
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -8,7 +7,6 @@ from stylelib.core.errors import StylelibError, require_choice, require_count
 
 MAX_MESSAGE = 1_000_000  # characters
 MAX_RECORD = 64_000_000  # characters in a line, a row or an element of a JSON array
-MAX_NESTING = 100
 MAX_UNPACKED = 50 * 10**9  # bytes
 # Chat text packs about 10 to 1, and a decompression bomb 1,000 to 1.
 MAX_RATIO = 400
@@ -58,10 +56,17 @@ class Options:
         require_encoding(self.encoding)
 
 
+def require_short(characters: int, file: str, line: int) -> None:
+    if characters > MAX_RECORD:
+        raise StylelibError(
+            f"{file}, line {line}: one record is longer than the limit of {MAX_RECORD:,} "
+            "characters. Look for an unclosed quote, or save a message or a chat a line."
+        )
+
+
 def require_encoding(encoding: str | None) -> None:
     if encoding is not None:
         try:
-            codecs.getincrementaldecoder(encoding)
             "".encode(encoding)
         except (LookupError, ValueError) as error:
             raise StylelibError(

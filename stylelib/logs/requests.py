@@ -1,44 +1,111 @@
-"""Logs of requests to a model, in which each record repeats the chat so far."""
+"""Logs of requests to a model, in which each record repeats the chat so far, or names its end."""
 
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, groupby
+from typing import Any
 
-from stylelib.core.dialogue import Conversation
 from stylelib.logs.account import Account
-from stylelib.logs.rows import Row
+from stylelib.logs.fields import label
+from stylelib.logs.messages import Entry
+from stylelib.logs.schema import Schema
+from stylelib.logs.speech import unwrapped
+from stylelib.logs.store import SessionStore
 from stylelib.logs.trees import OTHER_BRANCHES
 
 REPEATS = "messages that stand in the log twice"
 # Starts the key under which requests that name no session wait.
 OPENING = "\0opening "
-_WATCHED = 5_000  # sessions
 
 Said = list[tuple[str, str]]
 
 
-def opening(rows: list[Row], participant: str) -> str:
+class ResponseChains:
+    """Holds requests that name the response before them until all are seen, in any order."""
+
+    def __init__(self, account: Account) -> None:
+        self._account, self.waiting = account, SessionStore()
+        self._previous: dict[str, str] = {}
+        self._keys: dict[str, tuple[str | None, str]] = {}
+
+    def __len__(self) -> int:
+        return len(self._previous)
+
+    def take(
+        self,
+        record: dict[str, Any],
+        schema: Schema,
+        key: str | None,
+        alone: str | None,
+        entries: list[Entry],
+    ) -> bool:
+        """Whether a request may continue another, or be continued. If so, its entries are kept.
+
+        `key` is the session that it names, and `alone` its session if it joins no other.
+        """
+        response = unwrapped(record.get(schema.first.get("reply", "")))
+        about = response if isinstance(response, dict) else {}
+        own = label(record.get("response_id") or about.get("id") or record.get("id"))
+        if not own or not ("previous" in schema.first or own.startswith("resp_")):
+            return False
+        if own in self._previous:
+            self._account.leave_out(REPEATS, count=len(entries))
+            return True
+        previous = schema.part(record, "previous") or label(about.get("previous_response_id"))
+        self._previous[own], self._keys[own] = previous, (key, alone or own)
+        # A request that holds only a tool's result is still a link.
+        for entry in entries or [Entry("", "", "", {})]:
+            self.waiting.add(own, entry)
+        return True
+
+    def joined(self) -> Iterator[tuple[str, Entry]]:
+        """Each entry with its session. Those of a chain are made replies to each other."""
+        continued = set(self._previous.values())
+        roots: dict[str, str] = {}
+        for _, own, entries in self.waiting.sessions():
+            key, alone = self._keys[own]
+            if not (parent := self._previous[own]) and own not in continued:
+                yield from ((alone, entry) for entry in entries if entry.speaker)
+                continue
+            root = self._root(own, roots)
+            key = key or self._keys[root][0] or root
+            for place, entry in enumerate(entries, 1):
+                link = own if place == len(entries) else f"{own} {place}"
+                yield key, entry._replace(chat=0, id=link, parent=parent)
+                parent = link
+
+    def _root(self, own: str, roots: dict[str, str]) -> str:
+        walked: set[str] = set()
+        while own not in roots and own not in walked and self._previous[own] in self._previous:
+            walked.add(own)
+            own = self._previous[own]
+        root = roots.get(own, own)
+        roots.update(dict.fromkeys(walked, root))
+        return root
+
+
+def opening_key(entries: list[Entry], participant: str) -> str:
     """A key that every request of one chat shares, whatever order they were logged in."""
-    said = _said(row for row in rows if row.speaker)
+    said = _said(entry for entry in entries if entry.speaker)
     asked = next((place for place, (speaker, _) in enumerate(said) if speaker == "user"), 0)
     end = next((place for place in range(asked, len(said)) if said[place][0] == "bot"), len(said))
     start = json.dumps([participant, said[: end + 1]])
     return OPENING + hashlib.blake2b(start.encode(), digest_size=12).hexdigest()
 
 
-def last_requests(rows: list[Row], account: Account) -> Iterator[tuple[str, list[Row]]]:
+def last_requests(entries: list[Entry], account: Account) -> Iterator[tuple[str, list[Entry]]]:
     """Of the requests with one opening, those that no other continues. Each is a session."""
-    spoken = (row for row in rows if row.speaker)
-    requests = [list(block) for _, block in groupby(spoken, key=lambda row: row.block)]
+    spoken = (entry for entry in entries if entry.speaker)
+    requests = [list(chat) for _, chat in groupby(spoken, key=lambda entry: entry.chat)]
     # The reply is not compared: it may have been regenerated, or trimmed before it was sent back.
-    starts = [_starts(_said(request[:-1])) for request in requests]
+    starts = [start_hashes(_said(request[:-1])) for request in requests]
     continued = {start for each in starts for start in each[:-1]}
     for request, each in zip(requests, starts, strict=True):
         if each[-1] in continued:
             account.leave_out(REPEATS, count=len(request))
         else:
-            yield f"request {request[0].block}", request
+            yield f"request {request[0].chat}", request
     if any(len(request) > 3 for request in requests):
         account.cautions.add(
             "These requests name no session, so they were joined by the history that they repeat. "
@@ -47,9 +114,9 @@ def last_requests(rows: list[Row], account: Account) -> Iterator[tuple[str, list
         )
 
 
-def merged(chats: list[list[Row]], account: Account) -> list[Row]:
+def merged(chats: list[list[Entry]], account: Account) -> list[Entry]:
     """One chat from several records with one key."""
-    rows: list[Row] = []
+    entries: list[Entry] = []
     said: Said = []
     last: Said = []
     for chat in chats:
@@ -63,47 +130,24 @@ def merged(chats: list[list[Row]], account: Account) -> list[Row]:
                 continue
             replaced = shared == len(last) - 1 < len(new) and last[-1] == said[-1]
             if replaced and last[-1][0] == new[shared][0] == "bot":
-                del rows[-1], said[-1]
+                del entries[-1], said[-1]
                 account.leave_out(OTHER_BRANCHES)
                 overlap = shared
             elif shared > 1:
                 overlap = shared
         account.leave_out(REPEATS, count=overlap)
-        rows += chat[overlap:]
+        entries += chat[overlap:]
         said += new[overlap:]
         last = new if overlap < len(new) or len(new) > len(last) else last
     account.notes["Sessions joined from several records with one key: {n}."] += 1
-    return rows
+    return entries
 
 
-class Snapshots:
-    """Notices a log that saved each chat again, under a new key, whenever it grew."""
-
-    def __init__(self) -> None:
-        self._wholes: list[int] = []
-        self._starts: set[int] = set()
-
-    def see(self, chat: Conversation) -> None:
-        if len(self._wholes) < _WATCHED:
-            *starts, whole = _starts(chat.messages)
-            self._starts.update(starts)
-            # Short chats are often alike by chance.
-            self._wholes.append(whole if len(chat.messages) > 2 else -1)
-
-    def conclude(self, account: Account) -> None:
-        repeated = sum(whole in self._starts for whole in self._wholes)
-        if repeated > max(1, len(self._wholes) / 5):
-            account.cautions.add(
-                "Many sessions are just the start of another, so their messages count more than "
-                "once. If each record is a request, name the chat's key with --column session=NAME."
-            )
+def _said(entries: Iterable[Entry]) -> Said:
+    return [(entry.speaker, entry.text.strip()) for entry in entries]
 
 
-def _said(rows: Iterable[Row]) -> Said:
-    return [(row.speaker, row.text.strip()) for row in rows]
-
-
-def _starts(said: Iterable[tuple[str, str]]) -> list[int]:
+def start_hashes(said: Iterable[tuple[str, str]]) -> list[int]:
     """A hash of each start of a chat, from the empty one to the whole."""
     return list(accumulate(said, lambda before, message: hash((before, message)), initial=0))
 

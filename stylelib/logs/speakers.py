@@ -1,14 +1,21 @@
-"""Whether a name stands for a user, for the bot, or for neither."""
+"""Who said a message: a user, the bot, or neither."""
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 from stylelib.core.errors import StylelibError
-from stylelib.logs.account import listed
-from stylelib.logs.names import folded, plain
-from stylelib.logs.options import Options
+from stylelib.logs.account import Account, listed
+from stylelib.logs.fields import label
+from stylelib.logs.names import folded, names_a_speaker, plain
+from stylelib.logs.options import BrokenRecord, Options, Unrecognised
+from stylelib.logs.schema import Schema
+from stylelib.logs.speech import text_of
+
+NOT_THE_CHAT = "messages of the system, of tools and of ignored speakers"
+OTHER_EVENTS = "other events"
+UNSAID = "thinking, and other parts that were not said"
 
 _NAMES = {
     "user": """user human customer client visitor participant enduser caller guest member patient
@@ -42,11 +49,6 @@ def _usual(name: str) -> str | None:
     return _USUAL.get(plain(name)) or _USUAL.get(_SAYING.sub("", plain(name)))
 
 
-@lru_cache(maxsize=4096)
-def is_notice(event: str) -> bool:
-    return _NOT_SAID.fullmatch(plain(event)) is not None
-
-
 def truth(name: str) -> bool | None:
     return _TRUTH.get(plain(name))
 
@@ -54,25 +56,15 @@ def truth(name: str) -> bool | None:
 class Speakers:
     """Sorts names into `user`, `bot` and `other`, and keeps count of those that it cannot."""
 
-    def __init__(self, options: Options) -> None:
-        self._named = {
-            folded(name): speaker
-            for speaker, names in (
-                ("user", options.user),
-                ("bot", options.bot),
-                ("other", options.ignore),
-            )
-            for name in names
-        }
-        self._unheard = {
-            folded(name): speaker
-            for speaker, names in (("user", options.user), ("bot", options.bot))
-            for name in names
-        }
+    def __init__(self, options: Options, account: Account) -> None:
+        self._column, self._account = options.columns.get("speaker"), account
+        sides = {"user": options.user, "bot": options.bot, "other": options.ignore}
+        self._named = {folded(name): side for side, names in sides.items() for name in names}
+        self._unheard = {name: side for name, side in self._named.items() if side != "other"}
         one_side = bool(options.user) != bool(options.bot)
         self._rest = ("bot" if options.user else "user") if one_side else None
         self.unknown: Counter[str] = Counter()
-        self._first = ""
+        self._first_unknown = ""
 
     def named(self, name: str) -> str | None:
         """The side that the options give a name."""
@@ -84,28 +76,82 @@ class Speakers:
     def known(self, name: str) -> str | None:
         return self.named(name) or _usual(name)
 
-    def stranger(self, name: str, where: str) -> str | None:
-        """The side of a name that we don't know, if the options settle it."""
-        if self._rest is None:
-            self._first = self._first or where
-            if name in self.unknown or len(self.unknown) < _MOST_UNKNOWN:
-                self.unknown[name] += 1
-        return self._rest
+    def find(self, record: dict[str, Any], schema: Schema) -> tuple[str | None, str, str | None]:
+        """The field that tells who spoke, what it says, and their side if we know it."""
+        found = schema.found
+        # A name in the options overrules a role beside it.
+        for field in found["name"] if self._column is None else ():
+            if side := self.named(name := label(record[field])):
+                return field if field == schema.first.get("speaker") else None, name, side
+        for field in found["speaker"]:
+            if side := self.known(name := label(record[field])):
+                return field, name, side
+        for part, sides in (("is_user", ("bot", "user")), ("is_bot", ("user", "bot"))):
+            for field in found[part]:
+                if (flag := truth(label(record[field]))) is not None:
+                    return field, "", sides[flag]
+        for field in found["event"]:
+            if side := self.known(name := label(record[field])):
+                return field, name, side
+        filled = (field for field in found["speaker"] if label(record[field]))
+        return next(((field, label(record[field]), None) for field in filled), (None, "", None))
 
-    def require_settled(self, heard: dict[str, list[str]], advice: Callable[[], str]) -> None:
+    def settle(
+        self, record: dict[str, Any], schema: Schema, where: str
+    ) -> tuple[str | None, str, str]:
+        """As `find`, but the side is `user`, `bot`, or nothing for a message that is left out."""
+        if self._column == "":
+            return None, "", "user"
+        if self._is_unsaid(record, schema):
+            return None, "", ""
+        field, name, side = self.find(record, schema)
+        if side is None:
+            event = schema.part(record, "event")
+            has_text = any(text_of(record[each]).strip() for each in schema.found["text"])
+            if has_text and name:
+                side = self._rest
+                if side is None and (name in self.unknown or len(self.unknown) < _MOST_UNKNOWN):
+                    self._first_unknown = self._first_unknown or where
+                    self.unknown[name] += 1
+            elif has_text and plain(event) in ("", "message", "text"):
+                fault = BrokenRecord if names_a_speaker(schema.found) else Unrecognised
+                raise fault("it has a message but no speaker")
+            else:
+                self._account.leave_out(OTHER_EVENTS, event or None)
+        if side == "other":
+            self._account.leave_out(NOT_THE_CHAT, name.casefold())
+        elif side and name:
+            self._account.heard(side, name)
+        return field, name, side if side and side != "other" else ""
+
+    def _is_unsaid(self, record: dict[str, Any], schema: Schema) -> bool:
+        """Whether a record is thinking, a notice or a tool's, whoever it names as its speaker."""
+        if "is_thought" in schema.first and truth(schema.part(record, "is_thought")):
+            self._account.leave_out(UNSAID, "thinking")
+            return True
+        for field in schema.found["notice"]:
+            side = self.known(event := label(record[field]))
+            if side == "other" or (side is None and _NOT_SAID.fullmatch(plain(event))):
+                self._account.leave_out(NOT_THE_CHAT if side else OTHER_EVENTS, event)
+                return True
+        return False
+
+    def require_settled(self, found: str) -> None:
+        """Refuse unknown speakers, and options that name nobody. `found` lists the log's fields."""
+        heard = self._account.speakers
         if self.unknown:
             names = [name for name, _ in self.unknown.most_common()]
             known = "".join(f" Read as {side}: {listed(heard[side], 5)}." for side in heard)
             raise StylelibError(
-                f"{self._first}: cannot tell whether these speakers are users or the bot: "
-                f"{listed(names, 8)}.{known} {advice()}Name the bot with --bot NAME, and the rest "
+                f"{self._first_unknown}: cannot tell whether these speakers are users or the bot: "
+                f"{listed(names, 8)}.{known} {found} Name the bot with --bot NAME, and the rest "
                 "are users; or use --user NAME, --ignore NAME or --column speaker=NAME."
             )
         for name, side in self._unheard.items():
             # With one side named, a slip of the pen would hand its messages to the other.
             if self._rest or side not in heard:
-                found = [name for names in heard.values() for name in names]
+                names = [name for names in heard.values() for name in names]
                 raise StylelibError(
                     f"--{side} names {name!r}, but no speaker is called that. "
-                    f"Found: {listed(found) or 'no names'}."
+                    f"Found: {listed(names) or 'no names'}."
                 )

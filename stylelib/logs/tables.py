@@ -1,8 +1,10 @@
-"""A table's header and rows, and the tables that are not text: workbooks, Parquet, DataFrames."""
+"""Tables, a row at a time: CSV, workbooks, Parquet and DataFrames."""
 
+import csv
 import io
 import re
 import warnings
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -10,41 +12,116 @@ from typing import Any
 import pandas as pd
 
 from stylelib.core.errors import StylelibError, import_extra, require_choice
+from stylelib.logs import options
 from stylelib.logs.account import Account, counted
-from stylelib.logs.content import label
-from stylelib.logs.files import Allowance, File
-from stylelib.logs.json_records import (
-    TOO_DEEP,
-    Record,
-)
-from stylelib.logs.names import candidates, header_score, plain
+from stylelib.logs.fields import label
+from stylelib.logs.files import UNDECODABLE, Allowance, File, Lines, Record, undecodable
+from stylelib.logs.names import Chosen, candidates, header_score, plain
 
 HEAD = 50  # rows in which to look for the header
-Rows = Iterator[tuple[str, Sequence[Any]]]
+_LONGEST_HEADER = 100_000  # characters
+_Rows = Iterator[tuple[str, Sequence[Any]]]
 
 
-def header_row(rows: Sequence[Sequence[Any]], chosen: Mapping[str, str]) -> int:
+def csv_records(lines: Lines, name: str, chosen: Chosen, account: Account) -> Iterator[Record]:
+    csv.field_size_limit(max(csv.field_size_limit(), options.MAX_RECORD + 1))
+    if head := list(islice(lines, HEAD)):
+        start = _header_row([cells_of(line, chosen) for _, line in head], chosen, account)
+        rows = _csv_rows(chain(head[start:], lines), name, head[start][1], chosen, account)
+        yield from _under_header(rows, chosen, account)
+
+
+def cells_of(line: str, chosen: Chosen) -> list[str]:
+    """A line's cells, if it were the header."""
+    return _split(line, _separator(line, chosen))
+
+
+def _split(line: str, mark: str) -> list[str]:
+    return next(csv.reader([line[:_LONGEST_HEADER]], delimiter=mark, skipinitialspace=True))
+
+
+def _separator(header: str, chosen: Chosen) -> str:
+    """The mark that gives the most usual names, or else cells. Chat is too full of marks to ask."""
+
+    def merit(mark: str) -> tuple[tuple[bool, int], int]:
+        cells = _split(header, mark)
+        return header_score(cells, chosen), len(cells)
+
+    marks = [mark for mark in ",;\t|" if len(_split(header, mark)) > 1]
+    return max(marks, key=merit, default="\x1f")  # One column's cells may hold any punctuation.
+
+
+def _csv_rows(lines: Lines, name: str, header: str, chosen: Chosen, account: Account) -> _Rows:
+    """Rows of cells. After a stray quote, reading resumes on the next line."""
+    taken: list[tuple[int, str]] = []
+    again: deque[tuple[int, str]] = deque()
+    size = retried = 0
+
+    def feed() -> Iterator[str]:
+        nonlocal size
+        while numbered := (again.popleft() if again else next(lines, None)):
+            size = len(numbered[1]) + (size if taken else 0)
+            taken.append(numbered)
+            options.require_short(size, name, taken[0][0])
+            yield numbered[1]
+
+    mark = _separator(header, chosen)
+    spaced = header.count(mark) == header.count(f"{mark} ") > 0
+    line_end = header[len(header.rstrip("\r\n")) :] or "\n"
+    while True:
+        try:
+            for cells in csv.reader(feed(), strict=True, delimiter=mark, skipinitialspace=spaced):
+                where = f"{name}, line {taken[0][0]}"
+                if len(taken) > 1:
+                    # An editor that changes a file's line ends changes those inside its cells too.
+                    cells = [value.replace(line_end, "\n") for value in cells]
+                if undecodable("".join(cells)):
+                    account.broken(where, UNDECODABLE)
+                else:
+                    yield where, cells
+                taken.clear()
+            return
+        except csv.Error:
+            number, line = taken[0]
+        # Reading lines again must not cost more than reading the file twice.
+        if retried <= taken[-1][0]:
+            retried += len(taken) - 1
+            again.extendleft(reversed(taken[1:]))
+            del taken[1:]
+        # Tab-separated files are often written with no quoting at all.
+        bare = mark == "\t" and line.count(mark) == header.count(mark) and not undecodable(line)
+        if bare and len(taken) == 1 and line.count('"') % 2 == 0:
+            yield f"{name}, line {number}", line.rstrip("\r\n").split(mark)
+        else:
+            for _ in taken:
+                account.broken(f"{name}, line {number}", "a quote is out of place or unclosed")
+        taken.clear()
+
+
+def _header_row(rows: Sequence[Sequence[Any]], chosen: Chosen, account: Account) -> int:
     """The likeliest header, or failing that the first row that is more than a title."""
 
-    def merit(index: int) -> tuple[bool, int, bool]:
+    def merit(index: int) -> tuple[bool, int, int]:
         names = [name for name in map(label, rows[index]) if name]
         enough, known = header_score(names, chosen)
         # A row of messages has one usual name as a matter of course: `user` or `bot`.
-        return enough, known if known > 1 else 0, len(names) > 1
+        return enough, known if known > 1 else 0, min(len(names), 2)
 
-    return max(range(len(rows)), key=merit)
+    start = max(range(len(rows)), key=merit)
+    account.leave_out("title rows", count=sum(any(map(label, row)) for row in rows[:start]))
+    return start
 
 
-def under_header(
-    header: Sequence[Any], rows: Rows, chosen: Mapping[str, str], account: Account
-) -> Iterator[Record]:
+def _under_header(rows: _Rows, chosen: Chosen, account: Account) -> Iterator[Record]:
+    """The rows after the first, with its cells as their fields' names."""
+    _, header = next(rows, ("", ()))
     names: dict[str, None] = {}
     for place, name in enumerate(map(label, header), 1):
         names[name if name and name not in names else f"{name or 'column'} {place}"] = None
     found = candidates(list(names), chosen)
     vital = [found[part][0] for part in ("session", "speaker", "text", "prompt") if found[part]]
     least = max((list(names).index(name) + 1 for name in vital), default=2)
-    filled = (row for row in rows if any(label(value) for value in row[1]))
+    filled = (row for row in rows if any(map(label, row[1])))
     head = list(islice(filled, 2))
     # Qualtrics follows its header with the questions' wording and, in CSV, with their ids.
     extra = 0
@@ -60,15 +137,14 @@ def under_header(
         elif len(cells) == 1 and cells[0] == "```":
             continue  # The end of a code block that the table was pasted from.
         elif len(cells) < min(least, len(names)) or any(map(label, cells[len(names) :])):
-            account.broken(
-                where, f"it has {counted(len(cells), 'cell')}, and the header {len(names)}"
-            )
+            size = counted(len(cells), "cell")
+            account.broken(where, f"it has {size}, and the header {len(names)}")
         else:
             yield Record(where, dict(zip(names, chain(cells, [None] * len(names)), strict=False)))
 
 
 def sheets(
-    file: File, only: str | None, chosen: Mapping[str, str], account: Account
+    file: File, only: str | None, chosen: Chosen, account: Account
 ) -> list[tuple[str, Iterator[Record]]]:
     """The name and the records of each visible sheet."""
     import openpyxl
@@ -101,14 +177,11 @@ def sheets(
             if any(value is not None for value in pair[1])
         )
         if head := list(islice(rows, HEAD)):
-            start = header_row([cells for _, cells in head], chosen)
-            account.leave_out("title rows", count=start)
+            start = _header_row([cells for _, cells in head], chosen, account)
             width = max(len(cells) for _, cells in head)
-            header, *body = (
-                (at, cells + [None] * (width - len(cells))) for at, cells in head[start:]
-            )
-            rest = ((at, cells + [None] * (width - len(cells))) for at, cells in rows)
-            yield from under_header(header[1], chain(body, rest), chosen, account)
+            body = chain(head[start:], rows)
+            padded = ((at, cells + [None] * (width - len(cells))) for at, cells in body)
+            yield from _under_header(padded, chosen, account)
 
     titles = [sheet.title for sheet in values.worksheets if only or sheet.sheet_state == "visible"]
     if only is not None:
@@ -169,5 +242,5 @@ def memory_records(source: Iterable[Any], name: str) -> Iterator[Record]:
         try:
             value = _native(row)
         except RecursionError:
-            raise StylelibError(f"{name}, row {number}: {TOO_DEEP}.") from None
+            raise StylelibError(f"{name}, row {number}: it is nested too deeply.") from None
         yield Record(f"{name}, row {number}", value)

@@ -5,11 +5,12 @@ import re
 from datetime import UTC, datetime
 from functools import lru_cache
 
-from stylelib.logs.content import Cell
+from stylelib.core.errors import StylelibError
+from stylelib.logs.fields import Cell
+from stylelib.logs.options import DATE_ORDERS
 
 # A time in seconds if its date is day-first, and if it is month-first. None if it cannot be.
 Readings = tuple[float | None, float | None]
-UNREADABLE: Readings = (None, None)
 DAY = 86_400
 
 _GROUPED = re.compile(r"\d{1,3}(?:([,. '’\u00a0\u202f])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
@@ -20,6 +21,31 @@ _EITHER_WAY = re.compile(
 _CLOCK = re.compile(r"(\d\d?)[:.](\d\d)(?:[:.](\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)?", re.I)
 _HOURS_EAST = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8}
 _HOURS_EAST |= {"PDT": -7, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3}
+
+
+class DateOrder:
+    """Reads times, and learns from them whether their dates have the day or the month first."""
+
+    def __init__(self, chosen: str | None) -> None:
+        self._chosen = chosen
+        self._ruled_out: dict[int, str] = {}  # For a reading, the first date that it cannot read
+
+    def read(self, value: Cell, where: str) -> Readings:
+        both = readings(value)
+        if both.count(None) == 1:
+            self._ruled_out.setdefault(both.index(None), f"{value!r} ({where})")
+        return both
+
+    def possible(self, remedy: str) -> tuple[int, ...]:
+        """The places in `Readings` that fit every date so far."""
+        if self._chosen:
+            return (DATE_ORDERS.index(self._chosen),)
+        if len(self._ruled_out) == 2:
+            raise StylelibError(
+                f"The dates are written both ways round: {self._ruled_out[1]} has the day first, "
+                f"and {self._ruled_out[0]} the month. Mend them, or {remedy}"
+            )
+        return tuple(reading for reading in (0, 1) if reading not in self._ruled_out)
 
 
 def number(value: Cell) -> float | None:
@@ -41,10 +67,20 @@ def turn_number(value: Cell) -> float | None:
     return float(numbered[1]) if numbered else number(value)
 
 
+def as_date(text: str) -> Cell:
+    """A time for `readings`, with a number such as 20260105 or a spreadsheet's 46027 as its date.
+
+    Sorting must not do this: those numbers may as well count milliseconds.
+    """
+    if (days := number(text)) and 36_892 <= days <= 73_051:  # From 2001 to 2100
+        return (days - 25_569) * DAY  # A spreadsheet counts from the end of 1899.
+    return re.sub(r"^(20\d\d)([01]\d)([0-3]\d)$", r"\1-\2-\3", text)
+
+
 def readings(value: Cell) -> Readings:
     if isinstance(value, str):
         if len(value) > 80:
-            return UNREADABLE
+            return None, None
         value = " ".join(value.split())
         if either := _EITHER_WAY.fullmatch(value):
             first, _, second, year, clock = either.groups()

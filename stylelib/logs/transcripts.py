@@ -1,9 +1,11 @@
 """Chats written as lines such as `[10:02] User: hello`, in a cell or as WhatsApp saves them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
+from stylelib.logs.account import Account
+from stylelib.logs.files import UNDECODABLE, Lines, Record, undecodable
 from stylelib.logs.speakers import Speakers
 
 _CLOCK = r"[\[(][\w ,./-]{0,24}\d:\d\d[^\[\]()\n]{0,16}[\])]"
@@ -18,7 +20,7 @@ _STAND_IN = re.compile(
 _EDITED = re.compile(r" \u200e?<This message was edited>$")
 
 
-def opened_by(line: str, speakers: Speakers) -> dict[str, Any] | None:
+def _opened_by(line: str, speakers: Speakers) -> dict[str, Any] | None:
     """The message that a line starts. After a time, any name is a speaker's."""
     stamp = _STAMP.match(line)
     rest = line[stamp.end() :] if stamp else line
@@ -31,7 +33,7 @@ def opened_by(line: str, speakers: Speakers) -> dict[str, Any] | None:
 
 
 def transcript(
-    lines: Iterable[tuple[int, str]], speakers: Speakers, *, timed: bool = False
+    lines: Lines, speakers: Speakers, *, timed: bool = False
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each message, with the number of its first line. Other lines continue the message.
 
@@ -40,7 +42,7 @@ def transcript(
     first, role = 0, ""
     said: list[str] = []
     for number, line in lines:
-        if (not timed or has_time(line)) and (message := opened_by(line, speakers)):
+        if (not timed or _STAMP.match(line)) and (message := _opened_by(line, speakers)):
             if role:
                 yield first, _message(role, said)
             first, role, said = number, message["role"], [message["text"]]
@@ -55,9 +57,16 @@ def _message(role: str, lines: list[str]) -> dict[str, Any]:
     return {"role": role, "text": _EDITED.sub("", text)}
 
 
-def has_time(line: str) -> bool:
-    return _STAMP.match(line) is not None
+def transcript_records(
+    lines: Lines, first: str, name: str, speakers: Speakers, account: Account
+) -> Iterator[Record]:
+    """The messages of a file whose `first` line starts one."""
+    for number, message in transcript(lines, speakers, timed=bool(_STAMP.match(first))):
+        if any(map(undecodable, message.values())):
+            account.broken(f"{name}, line {number}", UNDECODABLE)
+        else:
+            yield Record(f"{name}, line {number}", message)
 
 
 def is_transcript(text: str, speakers: Speakers) -> bool:
-    return opened_by(text.lstrip()[:200].partition("\n")[0], speakers) is not None
+    return _opened_by(text.lstrip()[:200].partition("\n")[0], speakers) is not None

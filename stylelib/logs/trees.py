@@ -1,50 +1,62 @@
 """Chats that edits and retries have made a tree, of which one branch was the conversation."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import chain
+from typing import Any, NamedTuple
 
 from stylelib.logs.account import Account
-from stylelib.logs.content import REPLIES, is_message
-from stylelib.logs.names import plain
-from stylelib.logs.options import BrokenRecord
+from stylelib.logs.fields import REPLIES, is_message
 
 OTHER_BRANCHES = "messages on other branches"
-_CURRENT = ("currentid", "currentnode", "currentmessageid", "currentleafmessageuuid")
-Node = dict[str, Any]
 
 
-def path_to(leaf: str, parents: Mapping[str, str]) -> list[str]:
-    """The keys from the root down to `leaf`."""
-    path: list[str] = []
-    while leaf in parents:
-        if len(path) == len(parents):
-            raise BrokenRecord("its messages reply to each other in a circle")
-        path.append(leaf)
-        leaf = parents[leaf]
-    return path[::-1]
+class Node(NamedTuple):
+    """A place in a tree. With no `message`, it only links others."""
+
+    id: str
+    parent: str
+    message: Any
 
 
-def current_field(chat: Node) -> str:
-    """The field that names the last message of the branch that the user saw."""
-    return next((name for name in chat if plain(name.rpartition(".")[2]) in _CURRENT), "")
+def branch(
+    nodes: list[Node], account: Account, side: Callable[[Any], str] | None = None, current: str = ""
+) -> list[Node]:
+    """The nodes that lead to `current`, or else the longest branch. The rest are counted.
+
+    Given a message's `side`, replies to one message from both sides are a thread, and all stay.
+    """
+    by_id = {node.id: node for node in nodes}
+    kept: list[Node] = []
+    if current in by_id:
+        while node := by_id.pop(current, None):
+            kept.append(node)
+            current = node.parent
+    else:
+        if current:
+            account.notes["Chats that lack their current branch, read along the longest: {n}."] += 1
+        replies = defaultdict(list)
+        for node in nodes:
+            replies[node.parent if node.parent in by_id else ""].append(node)
+        walk = [Node("", "", None)]  # Above the roots
+        for node in walk:  # Without recursion: a long chat is a deep tree.
+            walk += replies[node.id]
+        below: dict[str, list[Node]] = {}  # What is kept from each node down, with the last first
+        for node in reversed(walk):
+            tries = [below.pop(reply.id) for reply in reversed(replies[node.id])]
+            said = [each[-1].message for each in tries if each[-1].message]
+            thread = side and len(said) > 1 and len(set(map(side, said))) > 1
+            below[node.id] = list(chain(*tries)) if thread else max(tries, key=len, default=[])
+            below[node.id].append(node)
+        kept = below[""][:-1]
+    lost = sum(bool(node.message) for node in nodes) - sum(bool(node.message) for node in kept)
+    account.leave_out(OTHER_BRANCHES, count=lost)
+    return kept[::-1]
 
 
-def branch_to(
-    leaf: str, messages: list[Any], part: Callable[[Any, str], str], account: Account
-) -> list[Any]:
-    """The messages that lead to `leaf`, or all of them if they are no tree that has it."""
-    by_id = {part(message, "id"): message for message in messages}
-    parents = {key: part(message, "parent") for key, message in by_id.items()}
-    if leaf not in by_id or len(by_id) < len(messages) or not any(parents.values()):
-        return messages
-    path = path_to(leaf, parents)
-    account.leave_out(OTHER_BRANCHES, count=len(messages) - len(path))
-    return [by_id[key] for key in path]
-
-
-def replies_to(message: Any) -> list[Node]:
+def replies_to(message: dict[str, Any]) -> list[dict[str, Any]]:
     """The messages that are nested in this one."""
-    for name in REPLIES if isinstance(message, dict) else ():
+    for name in REPLIES:
         held = message.get(name)
         # Slack lists a thread's replies too, but without their text.
         if isinstance(held, list) and any(map(is_message, held)):
@@ -52,21 +64,11 @@ def replies_to(message: Any) -> list[Node]:
     return []
 
 
-def unnested(root: Node, side: Callable[[Node], str], account: Account) -> list[Node]:
-    """A message and those below it, in order.
-
-    Replies from one side are tries at the same turn, and the longest branch is kept. Replies from
-    both are a thread, and all are kept.
-    """
-    nodes = [root]
-    for node in nodes:  # Without recursion: a long chat is a deep tree.
-        nodes += replies_to(node)
-    below: dict[int, list[Node]] = {}
-    for node in reversed(nodes):
-        branches = [below.pop(id(reply)) for reply in replies_to(node)]
-        if len(branches) > 1 and len({side(branch[0]) for branch in branches}) == 1:
-            branches = [max(reversed(branches), key=len)]
-        alone = {name: value for name, value in node.items() if name not in REPLIES}
-        below[id(node)] = [alone, *(message for branch in branches for message in branch)]
-    account.leave_out(OTHER_BRANCHES, count=len(nodes) - len(below[id(root)]))
-    return below[id(root)]
+def nested_nodes(root: dict[str, Any]) -> list[Node]:
+    """A message and all that are nested in it."""
+    nodes = [Node("0", "", root)]
+    for node in nodes:
+        for reply in replies_to(node.message):
+            nodes.append(Node(str(len(nodes)), node.id, reply))
+    emptied = dict.fromkeys(REPLIES)
+    return [node._replace(message=node.message | emptied) for node in nodes]

@@ -12,7 +12,7 @@ import pandas as pd
 from stylelib.core.dialogue import Conversation
 from stylelib.core.errors import StylelibError, require_choice
 from stylelib.core.geometry import Indices, Mask
-from stylelib.logs.content import label
+from stylelib.logs.fields import label
 from stylelib.logs.names import USUAL, plain
 from stylelib.report.periods import periods
 

@@ -7,15 +7,13 @@ import pandas as pd
 
 from stylelib.core.errors import StylelibError
 from stylelib.logs.names import USUAL, plain
-from stylelib.logs.options import DATE_ORDERS
-from stylelib.logs.times import DAY, number, readings
+from stylelib.logs.times import DateOrder, as_date, number
 
 _LONGEST_IN_WEEKS = pd.Timedelta(weeks=8)
 _NAMED_FOR_A_TIME = re.compile(r".*(date|time|stamp|edat|edon)(utc|ms)?|day|week|month")
 # From 2001 to 2100, in seconds. Clocks, weekdays and counts read as times before these.
 _PLAUSIBLE = (978_307_200, 4_102_444_800)
-_DAYS_TO_1970 = 25_569  # A spreadsheet saves a date as days since the end of 1899.
-_UNSEPARATED = re.compile(r"^(20\d\d)([01]\d)([0-3]\d)$")
+_SETTLE = "pass --dates day-first or --dates month-first."
 _MONTH = re.compile(r"20\d\d-[01]\d|[^\W\d]+ 20\d\d")
 
 
@@ -36,9 +34,13 @@ def periods(column: str, values: pd.Series, few: int, dates: str | None) -> Peri
     named = plain(column) in USUAL["time"] or _NAMED_FOR_A_TIME.fullmatch(plain(column))
     if distinct.empty or (not named and (len(distinct) <= few or number(distinct[0]) is not None)):
         return None
-    if _seconds(distinct[:50]).notna().any(axis=1).mean() <= 0.5:
+    if _seconds(distinct[:50], column, DateOrder(dates)).notna().any(axis=1).mean() <= 0.5:
         return None
-    seconds = _one_reading(column, _seconds(distinct), dates)
+    order = DateOrder(dates)
+    both = _seconds(distinct, column, order)
+    seconds, *others = (both[reading] for reading in order.possible(_SETTLE))
+    if not all(map(seconds.equals, others)):
+        raise StylelibError(f"The dates in {column!r} could be read either way round: {_SETTLE}")
     moments = pd.to_datetime(values.map(dict(zip(distinct, seconds, strict=True))), unit="s")
     start, form = moments.dt.to_period("W").dt.start_time, "the week of {0.day} {0:%B %Y}"
     first, last = moments.quantile([0.02, 0.98])  # A stray date does not make a log long.
@@ -48,20 +50,7 @@ def periods(column: str, values: pd.Series, few: int, dates: str | None) -> Peri
     return Periods(start.map(names), {name: day for day, name in names.items()})
 
 
-def _seconds(values: pd.Series) -> pd.DataFrame:
+def _seconds(values: pd.Series, column: str, order: DateOrder) -> pd.DataFrame:
     """Each value as a time, if its day comes first and if its month does."""
-    both = [readings(_UNSEPARATED.sub(r"\1-\2-\3", value)) for value in values]
-    table = pd.DataFrame(both, columns=DATE_ORDERS, dtype=float)
-    serial = (values.map(number).astype(float) - _DAYS_TO_1970) * DAY
-    table = table.mask(serial.between(*_PLAUSIBLE), serial, axis=0)
+    table = pd.DataFrame([order.read(as_date(value), column) for value in values], dtype=float)
     return table.where(table.ge(_PLAUSIBLE[0]) & table.le(_PLAUSIBLE[1]))
-
-
-def _one_reading(column: str, both: pd.DataFrame, dates: str | None) -> pd.Series:
-    day_first, month_first = (both[order] for order in DATE_ORDERS)
-    if not dates and day_first.count() == month_first.count() and not day_first.equals(month_first):
-        raise StylelibError(
-            f"The dates in {column!r} could be day-first or month-first. "
-            "Pass --dates day-first or --dates month-first."
-        )
-    return both[dates or both.count().idxmax()]

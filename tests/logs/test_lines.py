@@ -18,8 +18,9 @@ REPLIES = ["Sorry; it’s late.", 'Yes, "today".']
         ("a.csv", 'Reply\r\nSorry; it’s late.\r\n"Yes, ""today""."\r\n'),
         ("a.csv", 'Sorry; it’s late.,\r\n,\r\n"Yes, ""today"".",\r\n'),
         ("a.csv", 'sep=;\nOur voice\n\nno;Reply\n1;"Sorry; it’s late."\n2;Yes, "today".\n'),
+        ("a.csv", 'sep=,\nSorry; it’s late.\n"Yes, ""today""."\n'),
     ],
-    ids=["utf-16", "joined files", "gzip", "a column", "empty cells", "a title and a header"],
+    ids=["utf-16", "joined files", "gzip", "a column", "empty cells", "a title", "no header"],
 )
 def test_examples_read_alike_however_they_were_saved(saved, name, content):
     assert example_replies(saved(content, name)) == REPLIES
@@ -35,7 +36,9 @@ def test_a_guess_at_the_encoding_is_told(saved):
     [
         ("a.csv", "role,text\nbot,Hello", "several columns"),
         ("a.csv", "role;text\nbot;Hello", "several columns"),
-        ("a.csv", '"Hello', "not a sound table"),
+        ("a.csv", "Hello;there\nGood;day", "several columns"),
+        ("a.csv", "Hello, there\nGood day", "several columns"),
+        ("a.csv", '"Hello', "open quote.*line 1"),
         ("a.json", '[\n "Hello"\n]', "holds JSON"),
         ("a.txt", '{"role": "bot", "text": "Hello"}', "holds JSON"),
     ],

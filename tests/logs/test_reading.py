@@ -258,7 +258,7 @@ def test_a_log_of_users_alone(saved):
         "\n" + lines(ROWS[:1]) + '{"session": "a", "ro\n' + lines(ROWS[1:]),
         "\n" + lines([ROWS[0], 42, ROWS[1]]),
         "\n" + lines([ROWS[0], LISTED[0], ROWS[1]]),
-        "\n" + lines(ROWS[:1]) + "[" * 101 + "]" * 101 + "\n" + lines(ROWS[1:]),
+        "\n" + lines(ROWS[:1]) + "[" * 800 + "]" * 800 + "\n" + lines(ROWS[1:]),
         "\n" + lines(ROWS[:1]) + "[" * 100_000 + "\n" + lines(ROWS[1:]),
         HEADER + "a,user,hi\na,bot," + "x" * 1_000_001 + "\na,bot,hello\n",
     ],
@@ -272,7 +272,7 @@ def test_a_broken_line_is_named_or_counted(content, saved):
 
 
 def test_a_long_array_is_read_across_buffers_and_its_damage_is_placed(saved, monkeypatch):
-    monkeypatch.setattr("stylelib.logs.json_records._CHUNK", 37)
+    monkeypatch.setattr("stylelib.logs.json_records.CHUNK", 37)
     text = json.dumps([{"id": i, "messages": LISTED} for i in range(50)], indent=1)
     assert said(saved(text)) == [PAIR] * 50
     damaged = text.replace('"id": 40,', '"id": 40')

@@ -91,7 +91,7 @@ def test_a_log_with_no_user_or_no_answer_gets_a_caution():
     assert "In no session do both sides speak" in cautions(apart)
 
 
-def test_a_tree_may_be_deeper_than_the_limit_on_nesting(saved):
+def test_a_nested_tree_may_be_400_messages_deep(saved):
     tree = []
     for turn in reversed(range(400)):
         tree = [{"role": ("user", "bot")[turn % 2], "text": str(turn), "children": tree}]
@@ -107,6 +107,26 @@ def test_replies_from_both_sides_are_a_thread_and_from_the_bot_alone_are_tries()
     for log in ([ASKED | {"replies": tries}], [[ASKED | {"id": "q", "parent_id": None}, *flat]]):
         assert said(log) == [PAIR]
         assert read_logs(log).account.left_out == {"messages on other branches": 2}
+
+
+def test_a_thread_below_the_first_message_is_read_whole_however_it_is_stored():
+    thread = [("user", "hi", None), ("bot", "Hello.", 0), ("user", "so", 1), ("bot", "Yes?", 1)]
+    flat = [{"id": n, "parent_id": to, "role": r, "text": t} for n, (r, t, to) in enumerate(thread)]
+    root, reply, *below = ({"role": role, "text": text} for role, text, _ in thread)
+    nested = root | {"replies": [reply | {"replies": below}]}
+    assert said([flat]) == said([nested]) == [[message[:2] for message in thread]]
+
+
+def test_an_export_that_lacks_its_current_branch_gives_the_longest_and_says_so():
+    def node(parent, role, text):
+        return {"parent": parent, "message": {"author": {"role": role}, "content": text}}
+
+    mapping = {"a": node(None, "user", "hi"), "b": node("a", "bot", "Hello.")}
+    mapping |= {"c": node("b", "user", "bye"), "d": node("a", "bot", "A second try.")}
+    export = [{"mapping": mapping, "current_node": "lost"}]
+    assert said(export) == [[*PAIR, ("user", "bye")]]
+    assert read_logs(export).account.left_out == {"messages on other branches": 1}
+    assert "along the longest" in str(read_logs(export).account)
 
 
 def test_an_edited_first_message_is_another_branch():

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from stylelib.logs.content import label
+from stylelib.logs.fields import from_json, label
 from stylelib.logs.names import plain
 
 _SPOKEN = frozenset(
@@ -21,8 +21,9 @@ _INSIDE = (
     *("refusal", "transcript", "value", "extracted_content"),
 )
 _ASIDE = ("thinking", "thoughts", "summary", "result", "user_profile", "user_instructions")
-ALTERNATIVES = ("choices", "candidates")
-FINISHED = frozenset(("finish_reason", "finishReason"))
+_ALTERNATIVES = ("choices", "candidates")
+_FINISHED = frozenset(("finish_reason", "finishReason"))
+_OF_A_REPLY = {"role", "output", *_ALTERNATIVES, *_FINISHED}
 # ChatGPT shows these spans, set off by private-use characters, as links and cards.
 _WIDGET = re.compile("\ue200(\\w*+)\ue202?([^\ue200\ue201]*+)\ue201|[\ue203\ue204\ue206]")
 
@@ -33,7 +34,7 @@ def text_of(content: Any, unsaid: list[str] | None = None) -> str:
         return content
     unsaid = [] if unsaid is None else unsaid
     if isinstance(content, list):
-        if len(content) < 2 or (isinstance(content[0], dict) and content[0].keys() & FINISHED):
+        if len(content) < 2 or (isinstance(content[0], dict) and content[0].keys() & _FINISHED):
             return _first(content, unsaid)
         said = [(part, text) for part in content if (text := text_of(part, unsaid))]
         runs_on = any(_runs_on(*part) for part in said)
@@ -45,13 +46,21 @@ def text_of(content: Any, unsaid: list[str] | None = None) -> str:
         if any(map(content.get, (*_INSIDE, *_ASIDE))):
             unsaid.append(kind)
         return ""
-    for key in ALTERNATIVES:
+    for key in _ALTERNATIVES:
         if isinstance(content.get(key), list):
             return _first(content[key], unsaid)
     for key in _INSIDE:
         if content.get(key) and (text := text_of(content[key], unsaid)):
             return text
     return ""
+
+
+def unwrapped(cell: Any) -> Any:
+    """A text or a reply that a tracing tool saved as JSON. Any other cell stays as it is."""
+    value = from_json(cell, ('"', "{", "["))
+    first = value[0] if isinstance(value, list) and value else value
+    wrapped = isinstance(first, dict) and first.keys() & _OF_A_REPLY
+    return value if wrapped or isinstance(value, str) else cell
 
 
 def _kind(part: dict[str, Any]) -> str:

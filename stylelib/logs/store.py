@@ -1,4 +1,4 @@
-"""Rows wait on disk until their session is whole, so that a log need not fit in memory."""
+"""Messages wait on disk until their session is whole, so that a log need not fit in memory."""
 
 import hashlib
 import heapq
@@ -7,9 +7,9 @@ import sqlite3
 from collections.abc import Iterator
 from itertools import groupby
 
-from stylelib.logs.rows import Row
+from stylelib.logs.messages import Entry
 
-_BATCH = 1 << 20  # characters
+_BATCH = 64  # entries
 
 
 def scratch_database(schema: str) -> sqlite3.Connection:
@@ -20,37 +20,39 @@ def scratch_database(schema: str) -> sqlite3.Connection:
     return database
 
 
-class Spool:
-    """Gathers rows by session.
+class SessionStore:
+    """Gathers entries by session.
 
     To sample, it keeps the sessions whose keys have the lowest seeded hashes. That needs one pass
     and no list of all keys in memory, and draws the same sessions whatever the order of the rows.
     """
 
-    def __init__(self, sample: int | None, seed: int) -> None:
+    def __init__(self, sample: int | None = None, seed: int = 0) -> None:
         self._sample, self._seed = sample, seed
         self._database = scratch_database(
-            "CREATE TABLE rows (session INTEGER, row BLOB); CREATE TABLE keys (key BLOB UNIQUE)"
+            "CREATE TABLE entries (session INTEGER, entry); CREATE TABLE keys (key UNIQUE)"
         )
         self._numbers: dict[str, int] = {}
         self._lowest: list[tuple[int, str]] = []
-        self._waiting: list[tuple[int, bytes]] = []
-        self._size = 0
+        self._batch: list[tuple[int, bytes]] = []
         self.messages = 0
 
-    def add(self, key: str, row: Row | None) -> None:
-        """Add a row. Without one, just note where the session first appears."""
-        self.messages += bool(row and row.speaker)
+    def add(self, key: str, entry: Entry | None) -> None:
+        """Add an entry. Without one, just note where the session first appears."""
+        self.messages += bool(entry and entry.speaker)
         if key not in self._numbers:
             number = len(self._numbers) + 1 if self._sample is None else self._number(key)
-            if self._sample is not None and not (row and self._drawn(key, self._sample)):
+            if self._sample is not None and not (entry and self._drawn(key, self._sample)):
                 return
             self._numbers[key] = number
-        if row is not None:
-            self._waiting.append((self._numbers[key], marshal.dumps(tuple(row))))
-            self._size += len(self._waiting[-1][1])
-            if self._size > _BATCH:
+        if entry is not None:
+            self._batch.append((self._numbers[key], marshal.dumps(tuple(entry))))
+            if len(self._batch) == _BATCH:
                 self._flush()
+
+    def _flush(self) -> None:
+        self._database.executemany("INSERT INTO entries VALUES (?, ?)", self._batch)
+        self._batch = []
 
     def _number(self, key: str) -> int:
         """A session's place among all of the log's, drawn or not."""
@@ -60,27 +62,23 @@ class Spool:
 
     def _drawn(self, key: str, sample: int) -> bool:
         digest = hashlib.blake2b(f"{self._seed} {key}".encode(), digest_size=8).digest()
-        entry = (-int.from_bytes(digest), key)
+        ticket = (-int.from_bytes(digest), key)
         if len(self._lowest) < sample:
-            heapq.heappush(self._lowest, entry)
-        elif entry > self._lowest[0]:
-            del self._numbers[heapq.heapreplace(self._lowest, entry)[1]]
+            heapq.heappush(self._lowest, ticket)
+        elif ticket > self._lowest[0]:
+            del self._numbers[heapq.heapreplace(self._lowest, ticket)[1]]
         else:
             return False
         return True
 
-    def _flush(self) -> None:
-        self._database.executemany("INSERT INTO rows VALUES (?, ?)", self._waiting)
-        self._waiting, self._size = [], 0
-
-    def sessions(self) -> Iterator[tuple[int, str, list[Row]]]:
-        """Each session's number from 1, key and rows, in order of first appearance."""
+    def sessions(self) -> Iterator[tuple[int, str, list[Entry]]]:
+        """Each session's number from 1, key and entries, in order of first appearance."""
         self._flush()
         keys = {number: key for key, number in self._numbers.items()}
-        found = self._database.execute("SELECT session, row FROM rows ORDER BY session, rowid")
-        for number, rows in groupby(found, key=lambda pair: pair[0]):
+        found = self._database.execute("SELECT * FROM entries ORDER BY session, rowid")
+        for number, rows in groupby(found, key=lambda row: row[0]):
             if number in keys:
-                yield number, keys[number], [Row(*marshal.loads(row)) for _, row in rows]
+                yield number, keys[number], [Entry(*marshal.loads(entry)) for _, entry in rows]
 
     def close(self) -> None:
         self._database.close()

@@ -1,13 +1,17 @@
 """The fields of a record, however they are nested, and its plain cells."""
 
+import ast
+import json
 import math
 import re
+import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date, time
 from typing import Any
 
 from stylelib.logs.names import USUAL, plain
-from stylelib.logs.options import BrokenRecord
+from stylelib.logs.options import MAX_MESSAGE, BrokenRecord
 
 Cell = str | int | float | bool
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -17,6 +21,7 @@ _ENVELOPES = frozenset(
 )
 _KEPT_WHOLE = frozenset((*USUAL["text"], *USUAL["reply"], "mapping"))
 _WHO = frozenset((*USUAL["speaker"], *USUAL["is_user"], *USUAL["is_bot"]))
+_LIST_OF_RECORDS = re.compile(r"""\s*(\[\s*\{\s*["']|\{\s*"messages")""")
 NESTED = frozenset((dict, list))
 REPLIES = ("children", "replies")
 
@@ -36,14 +41,53 @@ def cell(value: Any) -> Cell | None:
 
 def label(value: Any) -> str:
     """A key or a name as text. A table turns 7 into 7.0 when its column has a gap."""
+    if type(value) is str and value.isascii():  # By far the commonest, so spared the rest.
+        return value.strip()
     value = cell(value)
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return "" if value is None else str(value).strip()
 
 
+def from_json(value: Any, openings: tuple[str, ...]) -> Any:
+    """What a cell holds, if it is JSON with one of these openings. Else the cell as it is."""
+    if not (isinstance(value, str) and value.startswith(openings)):
+        return value
+    try:
+        return json.loads(value, strict=False)
+    except (ValueError, RecursionError):
+        return value
+
+
+def looks_like_messages(value: Any) -> bool:
+    if isinstance(value, str):
+        return _LIST_OF_RECORDS.match(value) is not None
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def list_in(value: Any) -> list[Any] | None:
+    """The list in a field, which may hold it as JSON, by column or by id. None if it has none."""
+    if isinstance(value, str) and (text := value.strip()).startswith(("[", "{")):
+        value = from_json(text, ("[", "{"))
+        value = _from_python(text) if value is text else value
+    if isinstance(value, dict):
+        value = transposed(value) or mapped_messages(value) or value.get("messages")
+    return value if isinstance(value, list) else None
+
+
+def _from_python(text: str) -> Any:
+    """A list as Python prints it, as pandas saves one to CSV. This runs nothing."""
+    with (
+        suppress(ValueError, SyntaxError, TypeError, MemoryError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        if text.startswith("[{'") and len(text) <= MAX_MESSAGE:
+            return json.loads(json.dumps(ast.literal_eval(text), default=str))
+    raise BrokenRecord("the chat in it is cut short, or is not JSON")
+
+
 def flatten(record: dict[str, Any]) -> dict[str, Any]:
-    """Lift nested fields: `author.role` keeps its path, and `metadata.model` is just `model`.
+    """A record with no nesting: `author.role` keeps its path, and `metadata.model` is just `model`.
 
     A map of messages, or the root of a tree of them, becomes a list.
     """
@@ -89,18 +133,18 @@ def is_message(value: Any) -> bool:
 
 def _untagged(value: Any) -> Any:
     """OpenTelemetry writes a mapping as a list of keys and values, and wraps each in its type."""
-    if isinstance(value, list):
-        if value and all(
-            isinstance(pair, dict) and pair.keys() == {"key", "value"} for pair in value
-        ):
-            return {label(pair["key"]): _untagged(pair["value"]) for pair in value}
-        return value
+    if isinstance(value, list) and value and all(map(_is_tagged, value)):
+        return {label(pair["key"]): _untagged(pair["value"]) for pair in value}
     if not isinstance(value, dict) or len(value) != 1:
         return value
     ((tag, inner),) = value.items()
     if tag == "values" and isinstance(inner, list):
         return _untagged([_untagged(item) for item in inner])
     return _untagged(inner) if tag.endswith("Value") else value
+
+
+def _is_tagged(pair: Any) -> bool:
+    return isinstance(pair, dict) and pair.keys() == {"key", "value"}
 
 
 def transposed(table: Mapping[str, Any]) -> list[dict[str, Any]] | None:
@@ -110,11 +154,10 @@ def transposed(table: Mapping[str, Any]) -> list[dict[str, Any]] | None:
         if not all(isinstance(row, list) and len(row) == len(names) for row in data):
             raise BrokenRecord("the rows in `data` do not fit `columns`")
         return [dict(zip(map(str, names), row, strict=True)) for row in data]
-    if not any(plain(name) in _KEPT_WHOLE or name == "messages" for name in table):
-        return None
     columns = list(table.values())
-    first = columns[0]
-    if len(columns) < 2 or not isinstance(first, list | dict) or not first:
+    if len(columns) < 2 or type(first := columns[0]) not in NESTED or not first:
+        return None
+    if not any(plain(name) in _KEPT_WHOLE or name == "messages" for name in table):
         return None
     if not all(type(column) is type(first) and len(column) == len(first) for column in columns):
         return None

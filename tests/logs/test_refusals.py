@@ -1,8 +1,6 @@
-"""When a part is missing, the options in the error make the log read, as they are typed."""
+"""When a part is missing, the error shows the fields, and naming them makes the log read."""
 
 import json
-import re
-import shlex
 
 import pytest
 
@@ -60,16 +58,19 @@ def chats(message, holder=lambda messages: {"messages": messages}):
     ],
     ids=range(8),
 )
-def test_the_likeliest_columns_are_named_and_work(content, options, saved, cli):
-    status, _, error = cli("convert", path := saved(content))
-    typed = shlex.split(re.search("read it: (.*)", error)[1])
-    assert (status, typed[1::2]) == (2, options)
+def test_a_refusal_shows_the_fields_and_naming_them_works(content, options, saved, cli):
+    status, out, error = cli("convert", path := saved(content))
+    assert (status, out) == (2, "")
+    for part, _, field in (option.partition("=") for option in options):
+        assert repr(field) in error
+        assert f"--column {part}=NAME" in error or part == "session"
+    typed = [f"--column={option}" for option in options]
     assert said(saved(cli("convert", path, *typed)[1], "out")) == CHATS
 
 
-def test_a_mistyped_column_gets_the_right_one(saved):
+def test_a_mistyped_column_is_shown_the_others(saved):
     path = saved(table([("session", "role", "said"), *FLAT]))
-    with pytest.raises(StylelibError, match=r"no column 'sayd'.*--column text=said"):
+    with pytest.raises(StylelibError, match=r"no column 'sayd'.*'said'"):
         read_logs(path, columns={"text": "sayd"})
 
 
@@ -78,20 +79,12 @@ def test_a_path_may_start_with_an_envelope():
     assert said(records, columns={"text": "payload.said"}) == CHATS
 
 
-def test_a_table_with_no_chat_in_it_gets_no_guess(saved):
-    with pytest.raises(StylelibError, match="cannot tell who said what") as caught:
-        read_logs(saved("price,weight\n1.5,20\n2.5,30\n"))
-    assert "likeliest" not in str(caught.value)
-
-
-def test_a_manifest_is_told_to_pass_its_zip_and_its_links_stay_unprinted(saved):
+def test_a_refusal_prints_no_values(saved):
     files = [
         {"filename": f"{kind}-000.zip", "export_url": "https://example.com/secret"}
         for kind in ("projects", "conversations")
     ]
     manifest = json.dumps({"instructions": "Download each file.", "data_files": files})
-    with pytest.raises(
-        StylelibError, match=r"Download conversations-000\.zip.*pass that zip"
-    ) as caught:
+    with pytest.raises(StylelibError, match=r"'data_files' has 'filename', 'export_url'") as caught:
         read_logs(saved(manifest))
     assert "secret" not in str(caught.value)
