@@ -1,18 +1,24 @@
 """Vectorizing a stream of texts of any length. Text passes through, and only vectors are kept."""
 
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Sized
+from contextlib import closing
 
 import numpy as np
 from tqdm import tqdm
 
-from stylelib.core.errors import checked
+from stylelib.core.errors import StylelibError, checked
 from stylelib.core.geometry import Array
-from stylelib.vectorizers import registry
 from stylelib.vectorizers.batches import batches
 from stylelib.vectorizers.cache import VectorCache
 from stylelib.vectorizers.language import LanguageCheck
-from stylelib.vectorizers.registry import NameOrTransformer, feature_names, get
-from stylelib.vectorizers.workers import Workers
+from stylelib.vectorizers.registry import (
+    NameOrTransformer,
+    feature_names,
+    get,
+    has_version,
+    identify,
+)
+from stylelib.vectorizers.workers import Cluster, Cores
 
 # How much text is in memory at once: this many, or more when there are many workers to feed.
 _WINDOW = 64_000
@@ -39,40 +45,31 @@ def vectorize(
         scheduler: The address of a Dask scheduler, whose workers are sent the text.
         cache: Whether to reuse and keep vectors on disk, if the vectorizer has a version.
     """
+    if jobs is not None and scheduler is not None:
+        raise StylelibError("Give jobs or a scheduler, not both: a cluster has its own size.")
+    # A name stays a name, so that a run that is all in the cache never loads the vectorizer.
     vectorizer = vectorizer if isinstance(vectorizer, str) else get(vectorizer)
-    cache = cache and registry.has_version(vectorizer)
-    store = VectorCache(registry.identify(vectorizer)) if cache else None
+    store = VectorCache(identify(vectorizer)) if cache and has_version(vectorizer) else None
     language, width = LanguageCheck(), len(feature_names(vectorizer))
     result = bytearray()
     total = len(texts) if isinstance(texts, Sized) else None
-    with Workers(jobs, scheduler) as workers, tqdm(total=total, **_BAR) as progress:
+    workers = Cores(jobs) if scheduler is None else Cluster(scheduler)
+    with closing(workers), tqdm(total=total, **_BAR) as progress:
         for window in batches(checked(texts), max(_WINDOW, _WINDOW_A_WORKER * workers.count)):
             language.see(window)
             distinct = list(dict.fromkeys(window))
-            known = store.read(distinct) if store else {}
-            missing = [
-                text for text in distinct if len(known.get(text, b"")) != _DOUBLE.itemsize * width
-            ]
+            known = store.read(distinct, _DOUBLE.itemsize * width) if store else {}
+            missing = [text for text in distinct if text not in known]
             progress.update(len(window) - len(missing))
-            fresh: dict[str, bytes] = {}
-            for measured in _measured(missing, vectorizer, workers):
-                fresh |= measured
-                progress.update(len(measured))
-            if store:
-                store.write(fresh)
-            known |= fresh
+            if missing:
+                made, rows = get(vectorizer), []
+                for vectors in workers.measure(made, list(batches(missing, made.batch_size))):
+                    rows += [row.tobytes() for row in vectors.astype(_DOUBLE)]
+                    progress.update(len(vectors))
+                fresh = dict(zip(missing, rows, strict=True))
+                known |= fresh
+                if store:
+                    store.write(fresh)
             result += b"".join([known[text] for text in window])
     language.conclude()
     return np.frombuffer(result, dtype=_DOUBLE).reshape(-1, width)
-
-
-def _measured(
-    texts: list[str], name: NameOrTransformer, workers: Workers
-) -> Iterator[dict[str, bytes]]:
-    if not texts:
-        return  # A run that is all in the cache never loads the vectorizer.
-    vectorizer = get(name)
-    todo = list(batches(texts, vectorizer.batch_size))
-    for batch, vectors in zip(todo, workers.measure(vectorizer, todo), strict=True):
-        rows = np.asarray(vectors, dtype=_DOUBLE)
-        yield {text: row.tobytes() for text, row in zip(batch, rows, strict=True)}

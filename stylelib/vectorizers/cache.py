@@ -7,15 +7,18 @@ import hashlib
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing, suppress
+from typing import Any
 
 from stylelib.core.dialogue import VectorizerId
 from stylelib.core.errors import warn
 from stylelib.core.storage import cache_folder
 
 _FORMAT_VERSION = 1
-_TABLE = "vectors (key BLOB PRIMARY KEY, entry BLOB) WITHOUT ROWID"
+_CREATE = "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, entry BLOB) WITHOUT ROWID"
+_SELECT = "SELECT key, CAST(entry AS BLOB) FROM vectors WHERE key IN ({})"
+_INSERT = "INSERT OR REPLACE INTO vectors VALUES (?, ?)"
 _KEYS_A_QUERY = 500
 _DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
 
@@ -39,57 +42,47 @@ class VectorCache:
         self.path = cache_folder() / "vectors" / f"v{_FORMAT_VERSION}-{name}.sqlite"
         self._usable = True
 
-    def read(self, texts: Sequence[str]) -> dict[str, bytes]:
-        """The vectors of those texts that have a sound entry."""
-        found: dict[str, bytes] = {}
-        if not self._usable:
-            return found
+    def read(self, texts: Sequence[str], size: int) -> dict[str, bytes]:
+        """The vectors of those texts that have a sound entry, of `size` bytes."""
         by_key = {_key(text): text for text in texts}
         keys = sorted(by_key)  # In the file's order, so that each page is read once.
-        with self._forgiving(), closing(self._connect()) as database:
+
+        def select(database: sqlite3.Connection) -> Iterable[Any]:
             for start in range(0, len(keys), _KEYS_A_QUERY):
                 some = keys[start : start + _KEYS_A_QUERY]
-                query = (
-                    "SELECT key, CAST(entry AS BLOB) FROM vectors "
-                    f"WHERE key IN ({','.join('?' * len(some))})"
-                )
-                for key, entry in database.execute(query, some):
-                    if key in by_key and entry and entry[-4:] == _checksum(key, entry[:-4]):
-                        found[by_key[key]] = entry[:-4]
-        return found
+                yield from database.execute(_SELECT.format(",".join("?" * len(some))), some)
+
+        return {
+            by_key[key]: entry[:size]
+            for key, entry in self._run(select)
+            if key in by_key and entry and entry[size:] == _checksum(key, entry[:size])
+        }
 
     def write(self, vectors: Mapping[str, bytes]) -> None:
-        if not (self._usable and vectors):
-            return
         keyed = sorted(zip(map(_key, vectors), vectors.values(), strict=True))
         entries = ((key, vector + _checksum(key, vector)) for key, vector in keyed)
-        with self._forgiving(), closing(self._connect()) as database, database:
-            database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", entries)
+        self._run(lambda database: database.executemany(_INSERT, entries))
 
-    def _connect(self) -> sqlite3.Connection:
-        # Private: whoever can read the hashes can test a guess at a message.
-        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        database = sqlite3.connect(self.path, timeout=20)
+    def _run(self, query: Callable[[sqlite3.Connection], Iterable[Any]]) -> list[Any]:
+        """The rows of a query. If it fails there are none, and a damaged file is removed."""
+        if not self._usable:
+            return []
         try:
-            # Entries carry checksums, so there is no need to wait for the disk.
-            database.execute("PRAGMA synchronous = OFF")
-            database.execute(f"CREATE TABLE IF NOT EXISTS {_TABLE}")
-        except sqlite3.Error:
-            database.close()
-            raise
-        return database
-
-    @contextmanager
-    def _forgiving(self) -> Iterator[None]:
-        try:
-            yield
+            # Private: whoever can read the hashes can test a guess at a message.
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self.path, timeout=20)) as database, database:
+                # Entries carry checksums, so there is no need to wait for the disk.
+                database.execute("PRAGMA synchronous = OFF")
+                database.execute(_CREATE)
+                return list(query(database))
         except (sqlite3.Error, OSError) as error:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
                 with suppress(OSError):
                     self.path.unlink(missing_ok=True)
-                    return
+                    return []
             self._usable = False
             warn(
                 f"Vectors are not being cached in {self.path.parent}: {error}. "
                 "Set STYLELIB_CACHE to a folder that you can write to."
             )
+            return []

@@ -14,7 +14,7 @@ from stylelib.core.pretrained import pretrained
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 _BATCH = 32
 # Some tokenizers state no limit. Every common encoder has room for this many.
-_MAX_TOKENS = 512
+_MOST_TOKENS = 512
 
 
 def similarity(texts_a: Iterable[str], texts_b: Iterable[str], model: str = MINILM) -> Array:
@@ -32,27 +32,27 @@ def embed(texts: Iterable[str], model: str) -> Array:
     A text is cut at the model's limit, or at 512 tokens. The text stays on this machine.
     """
     given = list(checked(texts))
-    torch = import_extra("torch", "models")
     tokenizer, network = _load(model)
-    limit = min(
-        tokenizer.model_max_length,
-        getattr(network.config, "max_position_embeddings", _MAX_TOKENS),
-        _MAX_TOKENS,
-    )
     # Texts of like length share a batch, so that little of it is padding.
     distinct = sorted(dict.fromkeys(text for text in given if text.strip()), key=len)
     found: dict[str, Array] = {}
     for start in range(0, len(distinct), _BATCH):
         batch = distinct[start : start + _BATCH]
-        tokens = tokenizer(
-            batch, padding=True, truncation=True, max_length=limit, return_tensors="pt"
-        )
-        with torch.inference_mode():
-            states = network(**tokens).last_hidden_state
-        real = tokens["attention_mask"].unsqueeze(-1)
+        output, mask = run_encoder(tokenizer, network, batch)
+        states, real = output.last_hidden_state, mask.unsqueeze(-1)
         found.update(zip(batch, ((states * real).sum(1) / real.sum(1)).numpy(), strict=True))
     blank = np.full(network.config.hidden_size, np.nan)
     return np.array([found.get(text, blank) for text in given], float).reshape(-1, len(blank))
+
+
+def run_encoder(tokenizer: Any, network: Any, texts: list[str]) -> tuple[Any, Any]:
+    """A network's output for texts cut to its limit, and the mask of tokens that are no padding."""
+    torch = import_extra("torch", "models")
+    positions = getattr(network.config, "max_position_embeddings", _MOST_TOKENS)
+    limit = min(_MOST_TOKENS, positions, tokenizer.model_max_length)
+    tokens = tokenizer(texts, padding=True, truncation=True, max_length=limit, return_tensors="pt")
+    with torch.inference_mode():
+        return network(**tokens), tokens["attention_mask"]
 
 
 @lru_cache(maxsize=1)

@@ -51,7 +51,7 @@ class PaperVectorizer(Vectorizer):
             )
         # Neither tokeniser accepts a lone surrogate, which JSON can hold.
         texts = [text.encode(errors="ignore").decode() for text in texts]
-        informality = classifier.load(str(self.classifier)).informality(texts)
+        informality = classifier.informality(texts, str(self.classifier))
         return np.column_stack([informality, [_features(doc) for doc in _pipeline().pipe(texts)]])
 
 

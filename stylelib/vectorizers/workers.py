@@ -1,15 +1,9 @@
 """Where batches are measured: in this process, on local cores, or on a Dask cluster."""
 
-import multiprocessing
-import os
-import sys
-import threading
-import time
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import ExitStack
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING
 
 from stylelib.core.dialogue import VectorizerId
 from stylelib.core.errors import StylelibError, import_extra, require_count
@@ -22,8 +16,82 @@ if TYPE_CHECKING:
 _WORTH_WORKERS = 24
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 30
-# joblib would wait for ever for a batch that a cluster has given up on.
+# A cluster that has lost every worker would wait for ever for another.
 _BATCH_SECONDS = 300
+
+
+class Cores:
+    """This machine's cores: `jobs` of them, or by default all, once the work repays it."""
+
+    def __init__(self, jobs: int | None) -> None:
+        if jobs is not None:
+            require_count(1, jobs=jobs)
+        self._jobs, self.count = jobs, jobs or 1
+
+    def measure(self, vectorizer: "Vectorizer", batches: list[list[str]]) -> Iterator[Array]:
+        """The vectors of each batch, in order."""
+        import joblib
+
+        if self._jobs is None and len(batches) >= _WORTH_WORKERS and not vectorizer.uses_torch:
+            self.count = joblib.cpu_count()
+        processes = self.count if len(batches) > 1 else 1
+        parallel = joblib.Parallel(processes, backend="loky", batch_size=1, return_as="generator")
+        try:
+            yield from parallel(map(joblib.delayed(vectorizer.checked_measure), batches))
+        except BrokenExecutor as error:
+            raise StylelibError(
+                "A worker process died, perhaps for lack of memory. Try again with fewer jobs."
+            ) from error
+
+    def close(self) -> None:
+        """Nothing: joblib keeps its processes for the next call, and ends those that idle."""
+
+
+class Cluster:
+    """The workers of a Dask scheduler.
+
+    joblib's Dask backend does not serve: it never hears of a task that the scheduler gave up on.
+    """
+
+    def __init__(self, address: str) -> None:
+        dask = import_extra("distributed", "dask")
+        if not address.strip():  # Dask would start a cluster of its own.
+            raise StylelibError("The scheduler's address is empty. It looks like tcp://HOST:8786.")
+        try:
+            self._client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise StylelibError(
+                f"Cannot reach a Dask scheduler at {address}: {error}. Start one with "
+                "`dask scheduler`, and give the address that it prints."
+            ) from error
+        try:
+            self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+            # A lambda travels whole, so it runs where stylelib is missing.
+            self._client.run(lambda: bool(__import__("stylelib.vectorizers.workers")))
+        except (TimeoutError, ImportError) as error:
+            self.close()
+            raise StylelibError(
+                f"The scheduler at {address} has no worker that can run stylelib: {error}. Install "
+                f"stylelib on each machine, and start `dask worker {address}` there."
+            ) from error
+        self.count: int = sum(self._client.nthreads().values())
+
+    def measure(self, vectorizer: "Vectorizer", batches: list[list[str]]) -> Iterator[Array]:
+        """The vectors of each batch, in order."""
+        from distributed import KilledWorker
+
+        task = partial(_measure_remotely, vectorizer, _exact_id(vectorizer))
+        try:
+            # Bound to the task, as Dask would search an argument's texts for its own keys.
+            for future in [self._client.submit(partial(task, b), pure=False) for b in batches]:
+                yield future.result(timeout=_BATCH_SECONDS)
+        except (KilledWorker, CancelledError, OSError) as error:
+            raise StylelibError(
+                "The cluster lost its workers or stopped answering. Check its logs, and retry."
+            ) from error
+
+    def close(self) -> None:
+        self._client.close()
 
 
 def _exact_id(vectorizer: "Vectorizer") -> VectorizerId:
@@ -31,117 +99,10 @@ def _exact_id(vectorizer: "Vectorizer") -> VectorizerId:
     return VectorizerId(*((given, "none") if isinstance(given, str) else given)).revised()
 
 
-def _measure(vectorizer: "Vectorizer", expected: VectorizerId, texts: list[str]) -> Array:
+def _measure_remotely(vectorizer: "Vectorizer", expected: VectorizerId, texts: list[str]) -> Array:
     if (found := _exact_id(vectorizer)) != expected:
         raise StylelibError(
             f"A worker has version {found.version} of the {expected.name} vectorizer, and "
             f"this machine has {expected.version}. Install the same stylelib on every worker."
         )
     return vectorizer.checked_measure(texts)
-
-
-def _end_with(parent: int) -> None:
-    """A parent that is killed cannot stop its workers, so each watches for that."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)
-
-
-def _start_worker(parent: int, uses_torch: bool) -> None:
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-    # spaCy imports torch wherever it is installed, which would double a worker's memory.
-    if not uses_torch and "torch" not in sys.modules:
-        sys.modules["torch"] = None  # type: ignore[assignment]
-        try:
-            import_module("spacy")
-        finally:
-            del sys.modules["torch"]
-
-
-class Workers(ExitStack):
-    """A context in which to `measure` batches. `count` is how many can run at once, if known."""
-
-    def __init__(self, jobs: int | None, scheduler: str | None) -> None:
-        super().__init__()
-        if jobs is not None:
-            require_count(1, jobs=jobs)
-        if jobs is not None and scheduler is not None:
-            raise StylelibError("Give jobs or a scheduler, not both: a cluster has its own size.")
-        self._jobs, self._scheduler = jobs, scheduler
-        self._client: Any = None
-        self._started = False
-        self.count = jobs or 1
-        if scheduler is not None:
-            self._client = self.enter_context(_connect(scheduler))
-            self.count = sum(self._client.nthreads().values())
-
-    def measure(self, vectorizer: "Vectorizer", batches: list[list[str]]) -> Iterator[Array]:
-        """The vectors of each batch, in order."""
-        if self._client is None and not self._wants_processes(vectorizer, len(batches)):
-            yield from map(vectorizer.checked_measure, batches)
-            return
-        from joblib import delayed
-
-        parallel = self._processes(vectorizer) if self._client is None else self._cluster()
-        expected = _exact_id(vectorizer)
-        try:
-            yield from parallel(delayed(_measure)(vectorizer, expected, b) for b in batches)
-        except BrokenExecutor as error:
-            raise StylelibError(
-                "A worker process died, perhaps for lack of memory. Try again with fewer jobs."
-            ) from error
-        except (multiprocessing.TimeoutError, CancelledError, OSError) as error:
-            if self._client is None:
-                raise
-            raise StylelibError(
-                f"The cluster at {self._scheduler} stopped answering. Check its logs, and retry."
-            ) from error
-
-    def _processes(self, vectorizer: "Vectorizer") -> Any:
-        import joblib
-
-        self._started = True
-        self.count = self._jobs or joblib.cpu_count()
-        given = os.getpid(), vectorizer.uses_torch
-        with joblib.parallel_config("loky", initializer=_start_worker, initargs=given):
-            return joblib.Parallel(self.count, batch_size=1, return_as="generator")
-
-    def _cluster(self) -> Any:
-        import joblib
-
-        with joblib.parallel_config("dask", client=self._client) as config:
-            # Told of a cluster with one thread, joblib would do the work here instead.
-            config["backend"].effective_n_jobs = lambda n_jobs: max(self.count, 2)
-            return joblib.Parallel(-1, batch_size=1, return_as="generator", timeout=_BATCH_SECONDS)
-
-    def _wants_processes(self, vectorizer: "Vectorizer", batches: int) -> bool:
-        if self._jobs == 1 or batches < 2:
-            return False
-        if self._jobs or self._started:
-            return True
-        return batches >= _WORTH_WORKERS and not vectorizer.uses_torch
-
-
-def _connect(address: str) -> Any:
-    distributed = import_extra("distributed", "dask")
-    if not address.strip():
-        raise StylelibError("The scheduler's address is empty. It looks like tcp://HOST:8786.")
-    try:
-        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise StylelibError(
-            f"Cannot reach a Dask scheduler at {address}: {error}. Start one with "
-            "`dask scheduler`, and give the address that it prints."
-        ) from error
-    try:
-        client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-        # Found out now, because joblib never hears of a task that a worker cannot unpickle. A
-        # lambda travels whole, so it runs where stylelib is missing.
-        client.run(lambda: bool(__import__("stylelib.vectorizers.workers")))
-    except (TimeoutError, ImportError) as error:
-        client.close()
-        raise StylelibError(
-            f"The scheduler at {address} has no worker that can run stylelib: {error}. Install "
-            f"stylelib on each machine, and start `dask worker {address}` there."
-        ) from error
-    return client

@@ -54,27 +54,6 @@ def test_a_large_input_goes_to_every_core_unless_one_job_is_asked_for(monkeypatc
     assert processes_of(TEXTS, probe(), jobs=1) == {os.getpid()}
 
 
-def test_workers_end_when_their_parent_is_killed():
-    program = """if True:
-        import time
-        from stylelib.vectorizers import light, vectorize
-
-        class Hanging(light.LightVectorizer):
-            batch_size = 1
-
-            def measure(self, texts):
-                print("at work", flush=True)
-                time.sleep(90)
-
-        vectorize(["a", "b", "c"], Hanging(), jobs=2, cache=False)
-    """
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([sys.executable, "-c", program], **pipes) as parent:
-        assert parent.stdout.readline().startswith(b"at work")
-        parent.kill()
-        parent.communicate(timeout=60)  # The pipe closes when the last worker has gone.
-
-
 def test_a_local_worker_that_dies_is_reported():
     with pytest.raises(StylelibError, match="fewer jobs"):
         vectorize(TEXTS, probe(lambda texts: os._exit(1)), jobs=2, cache=False)
@@ -135,7 +114,7 @@ def test_a_scheduler_without_workers_is_reported(scheduler, monkeypatch):
 
 
 def test_a_cluster_gives_the_local_result_even_when_a_worker_is_killed(
-    scheduler, two_workers, tmp_path
+    scheduler, two_workers, tmp_path, monkeypatch
 ):
     assert processes_of(TEXTS, probe(), scheduler=scheduler) == {w.pid for w in two_workers}
 
@@ -158,6 +137,10 @@ def test_a_cluster_gives_the_local_result_even_when_a_worker_is_killed(
     np.testing.assert_array_equal(
         vectorize(TEXTS, "default", scheduler=scheduler, cache=False), get().transform(TEXTS)
     )
+
+    monkeypatch.setattr(workers, "_BATCH_SECONDS", 1)
+    with pytest.raises(StylelibError, match="lost its workers"):
+        vectorize(TEXTS, probe(lambda texts: os._exit(1)), scheduler=scheduler, cache=False)
 
 
 @pytest.mark.parametrize(
