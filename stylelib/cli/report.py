@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import stylelib as sl
 from stylelib.cli.log_options import log_options
 from stylelib.cli.output import emit
-from stylelib.cli.report_words import flag, words_of
 from stylelib.cli.sources import add_source
 from stylelib.core.errors import StylelibError, import_extra
 from stylelib.core.storage import read_json, write_atomic
@@ -36,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--base-prompt", metavar="TEXT", help="your system prompt, for the controller")
     for name, meaning in _LIMITS.items():
-        add(flag(name), type=float, metavar="X", help=meaning)
+        add(f"--{name.replace('_', '-')}", type=float, metavar="X", help=meaning)
     add("--by", metavar="COLUMN", help="compare groups of sessions, as by model or by time")
     add("--outcome", metavar="COLUMN", help="test whether style goes with a rating or a result")
     add("--space", metavar="FILE", help="measure in this saved controller's space")
@@ -45,10 +44,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    for module in ("altair", "vl_convert", "mdit_py_plugins", "pygments"):
+    for module in ("altair", "vl_convert"):
         import_extra(module, "book")
     _require_writable(args)
 
+    from stylelib.cli.report_commands import commands_for
     from stylelib.datasets.loading import is_name
     from stylelib.report.document import render
     from stylelib.report.findings import examine
@@ -65,12 +65,11 @@ def run(args: argparse.Namespace) -> None:
     found = examine(source, space=space, settings=settings, **limits, **options)
 
     # The page comes last, so that trouble with it loses nothing else.
-    if written := bool(args.controller and found.choice and found.choice.policy):
+    if written := bool(args.controller and found.policy):
         found.controller().save(args.controller)
-        kept = " It keeps its wording and its other settings." if "window" in settings else ""
-        _tell(f"Wrote {args.controller}{'.' if kept else ''}{kept}")
+        _tell(f"Wrote {args.controller}")
     _print(found)
-    page = render(found, words_of(args, [*_LIMITS], written))
+    page = render(found, commands_for(args, written))
     write_atomic(args.out, page.encode(errors="replace"))
     _tell(f"Wrote {args.out}")
     if args.controller:
@@ -82,19 +81,14 @@ def _tell(message: object) -> None:
 
 
 def _print(found: "Findings") -> None:
-    from stylelib.publishing.markup import as_text
     from stylelib.report.answers import answers
 
     print(found.choice or "Cannot tell, so no policy is recommended.")
-    for answer in answers(found):
-        print(f"\n{answer.question}\n{as_text(answer.text)}")
-    if found.groups and found.comparison is not None:
+    for question, answer in answers(found).items():
+        print(f"\n{question}\n{_printable(' '.join(answer))}")
+    if found.groups and (table := found.comparison) is not None:
         print()
-        emit(
-            found.comparison.assign(group=found.comparison["group"].map(_safe)),
-            "table",
-            narrow=True,
-        )
+        emit(table.assign(group=table["group"].map(_printable)), "table", narrow=True)
         for name, value in found.groups.hidden.items():
             _tell(f"{name} on the page is {value[:80]!r}.")
     if found.account and len(places := found.swings["session"] - 1):
@@ -103,8 +97,9 @@ def _print(found: "Findings") -> None:
         _tell(f"Of the sessions with the sharpest swings, {', '.join(pairs)}.")
 
 
-def _safe(label: str) -> str:
-    return label if label.isprintable() else repr(label)
+def _printable(text: str) -> str:
+    """A log's text, with nothing that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
 def _settings(args: argparse.Namespace) -> dict[str, Any]:

@@ -54,5 +54,4 @@ def run(args: argparse.Namespace) -> None:
 def _start(line: str) -> str:
     """Enough of a line to know it by, with nothing that a terminal would obey."""
     shown = "".join(letter if letter.isprintable() else " " for letter in line[:_SHOWN])
-    encoding = sys.stdout.encoding or "utf-8"
-    return (f"{shown}..." if line[_SHOWN:] else shown).encode(encoding, "replace").decode(encoding)
+    return f"{shown}..." if line[_SHOWN:] else shown

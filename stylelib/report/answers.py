@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from stylelib.analyses.own_logs import LEAST
-from stylelib.charts import label
-from stylelib.core.dialogue import STUDY_VECTORIZER
-from stylelib.core.digits import estimate, number
-from stylelib.report import comparisons, wording
+from stylelib.core.digits import estimate, interval, number
+from stylelib.core.names import label
 from stylelib.report.findings import Findings
+from stylelib.report.groups import FEWEST_IN_A_GROUP
+from stylelib.report.outcomes import FEWEST_RATED
+from stylelib.report.scores import LEAST
 
 # Conventions, for reading the scores. Chat models that are not told to adapt follow by about 0.1,
 # and their tone jumps in about a fifth of replies.
@@ -18,41 +18,188 @@ MODERATE, STRONG = 0.15, 0.3
 MATCHED = 0.75  # Topics can dilute the score of a bot that wholly takes on a user's register.
 STEADY, JUMPY = 0.1, 0.3
 SCRIPTED = 0.8  # The share of replies that are the usual one for their place.
-UNPROVEN = "No study has yet shown that people notice these scores"
 
-# Model-written, so that the page can show instructions and quote no one.
-_USERS = {
-    "A casual user": (
-        "hey, my order still isn't here lol",
-        "ok cool, can u check real quick?",
-        "thx! so what do i do now?",
-    ),
-    "A formal user": (
-        "I am writing to enquire about an order that has not yet been delivered to my address.",
-        "I would be grateful if you could confirm whether it has been dispatched by your supplier.",
-        "Please advise me of any further steps that are required in order to resolve the matter.",
-    ),
+_UNPROVEN = "No study has yet shown that people notice these scores"
+# For each score: its name, and how the bot is when the score is lower, and when it is higher.
+_SCORES = {
+    "following": ("following", "follows its users less", "follows its users more"),
+    "jump_rate": ("the rate of jumps in tone", "has a steadier tone", "jumps in tone more often"),
+    "informality": ("informality", "is more formal", "is more casual"),
+    "sentence_length": ("words a sentence", "writes shorter sentences", "writes longer sentences"),
+}
+# What each policy does, for a reader who has not met it.
+_POLICIES = {
+    "uncapped": "copies the user's style at every turn",
+    "cap": "moves toward the user's style, by a limited step each turn",
+    "ema": "moves a fixed share of the way to the user's style each turn",
+    "dead_band": "copies the user's style, but ignores small changes",
+    "hybrid": "moves part of the way to the user's style, by a limited step",
+    "hybrid_radius": "moves gradually toward the user's style, and never far from the persona",
+    "hybrid_cache": "moves gradually toward the user's style, except when the user repeats",
+    "cadence": "updates its style from the user's every few turns",
+    "heading": "turns gradually toward the user's style, however extreme a message is",
+    "compass": "turns gradually toward the user's style, and less while that style is unclear",
+    "kalman": "tracks the user's lasting style, and discounts single messages",
+    "hold": "keeps its style until the user's has clearly moved",
 }
 
 
 class Answer(NamedTuple):
-    """`text` is Markdown, and opens with the verdict in bold."""
-
-    question: str
-    text: str
+    verdict: str
+    detail: str
 
 
-def answers(found: Findings) -> list[Answer]:
-    asked = [
-        Answer("Does the bot follow its users?", following(found)),
-        Answer("Is its own tone steady?", steadiness(found)),
-    ]
+_SAME_REASON = Answer("Cannot tell,", "for the same reason.")
+
+
+def answers(found: Findings) -> dict[str, Answer]:
+    """Each question that this report asks, with its answer."""
+    asked = {
+        "Does the bot follow its users?": following(found),
+        "Is its own tone steady?": steadiness(found),
+    }
     if found.groups:
-        question = "Has it changed?" if found.groups.starts else "Do the groups differ?"
-        asked.append(Answer(question, comparisons.groups(found)))
+        asked["Has it changed?" if found.groups.starts else "Do the groups differ?"] = groups(found)
     if found.outcome:
-        asked.append(Answer("Does it go with your results?", comparisons.outcome(found)))
-    return [*asked, Answer("What should we try?", advice(found))]
+        asked["Does it go with your results?"] = outcome(found)
+    return asked | {"What should we try?": advice(found)}
+
+
+def following(found: Findings) -> Answer:
+    bot, least = found.bot, LEAST["following"]
+    if found.no_verdict or not bot:
+        return Answer("Cannot tell.", found.no_verdict or "This log has no replies.")
+    if math.isnan(bot["following_low"]):
+        return Answer("Cannot tell.", "Too few chats are alike in length to be compared.")
+    if _follows(found):
+        verdict = f"Yes, {_how_strongly(found)}."
+        meaning = "The bot follows its users' style more than chance would."
+        if _matches_register(found):
+            meaning = "The bot is about as casual or as formal as each user is."
+    elif bot["following_high"] < 0 and bot["following"] <= -least:
+        verdict, meaning = "No, the opposite.", "The bot moves away from its users' style."
+    elif max(-bot["following_low"], bot["following_high"]) < 2 * least:
+        verdict, meaning = "No.", "How a user writes makes little or no difference to the replies."
+    else:
+        verdict, meaning = (
+            "This log does not show it.",
+            "More chats would tell if it does a little.",
+        )
+    return Answer(
+        verdict,
+        f"{meaning} It scores {estimate(bot, 'following')}, where a bot that ignores style scores "
+        f"0 and an exact copy of each message {number(bot['mirror'], 2)}."
+        + _if_groups_differ(found, "following"),
+    )
+
+
+def steadiness(found: Findings) -> Answer:
+    bot = found.bot
+    if found.no_verdict or not bot:
+        return _SAME_REASON
+    if math.isnan(bot["jump_rate_low"]):
+        return Answer("Cannot tell.", "Too few chats have a second reply.")
+    rate = bot["jump_rate"]
+    if _is_scripted(found) and rate >= STEADY:
+        verdict = "It is the same in every chat, as a script is."
+    elif bot["jump_rate_low"] < STEADY and bot["jump_rate_high"] > JUMPY:
+        verdict = "This log does not settle it."
+    else:
+        verdict = "Yes." if rate < STEADY else "Mostly." if rate < JUMPY else "No."
+    return Answer(
+        verdict,
+        f"Within a chat, {rate:.0%} of its replies are markedly more casual or more formal than "
+        f"the one before, against {bot['users_jump_rate']:.0%} of its users' messages."
+        + _if_groups_differ(found, "jump_rate"),
+    )
+
+
+def groups(found: Findings) -> Answer:
+    by, table = found.groups, found.differences
+    if by is None or table is None or found.no_verdict:
+        return _SAME_REASON
+    if table.empty:
+        kind = "periods" if by.starts else f"values of {by.column}"
+        needed = f"It takes two {kind} with {FEWEST_IN_A_GROUP} or more people each."
+        return Answer("Cannot tell.", needed)
+    if not table["firm"].any():
+        verdict = "No clear change over time." if by.starts else "No clear difference."
+        why = "Any gap could be luck, or is too small to matter. A small log can miss a real one."
+        return Answer(verdict, why)
+    return _firm_difference(found, table[table["firm"]], over_time=bool(by.starts))
+
+
+def _firm_difference(found: Findings, firm: pd.DataFrame, over_time: bool) -> Answer:
+    """The clearest difference in the first score that has one, and how else its sides differ."""
+    words = dict(_SCORES)
+    if found.outcome:
+        name = found.outcome.name
+        words["outcome"] = name, f"has a lower {name}", f"has a higher {name}"
+    firm = firm.sort_values("score", key=lambda s: s.map(list(words).index), kind="stable")
+    lead = firm.iloc[0]
+    same = firm[(firm["first"] == lead["first"]) & (firm["second"] == lead["second"])]
+    # The higher group is named first, or the later time.
+    sign = -1 if lead.difference < 0 and not over_time else 1
+    subject, other = (lead["first"], lead["second"])[::sign]
+    if over_time:
+        subject += ", the bot" if found.bot else ", the typical user"
+    elif not found.bot:
+        subject = f"In {subject}, the typical user"
+    way, *also = (words[row.score][1 + (sign * row.difference > 0)] for row in same.itertuples())
+    ends = sorted([sign * lead.difference_low, sign * lead.difference_high])
+    size = interval(sign * lead.difference, *ends, digits=2)
+    return Answer(
+        f"{subject} {way} than {other}.",
+        f"The difference in {words[lead.score][0]} is {size}."
+        + (f" Besides, it {' and '.join(also)}." if also else ""),
+    )
+
+
+def outcome(found: Findings) -> Answer:
+    if found.outcome is None or found.no_verdict or not found.bot:
+        return _SAME_REASON
+    if found.outcome_tests is None:
+        needed = f"It takes {FEWEST_RATED} people with an outcome, and this log has {found.rated}."
+        return Answer("Cannot tell.", needed)
+    tests, name = found.outcome_tests.dropna(subset="p"), found.outcome.name
+    if tests.empty:
+        why = "Among chats of the same length, either the bot's scores or the outcome never differ."
+        return Answer("Cannot tell.", why)
+    figures = " and ".join(f"{estimate(t, 'rho')} for {t.measure}" for _, t in tests.iterrows())
+    detail = f"The correlation, from −1 to 1, is {figures}."
+    links = ", and ".join(
+        f"more {test.measure} goes with a {'higher' if test.rho > 0 else 'lower'} {name}"
+        for test in tests[tests["firm"]].itertuples()
+    )
+    if not links:
+        return Answer(f"No clear link with {name}.", detail)
+    return Answer(f"Yes: {links}.", f"{detail} That does not show a cause.")
+
+
+def advice(found: Findings) -> Answer:
+    if found.choice is None:
+        return Answer("No policy is recommended,", "as this log can give no verdict.")
+    if found.policy is None or found.rivals is None:
+        return Answer("No policy is recommended:", f"no setting tried has {found.limits_in_words}.")
+    if found.policy.name == "static":
+        return Answer(
+            "Keep to one voice (the Static policy).",
+            f"Within the limits, no policy that adapts is clearly ahead of it here. {_UNPROVEN}.",
+        )
+    does = _POLICIES.get(found.policy.name, "sets the bot's style at each turn")
+    churn = found.rivals["prompt_churn"].iloc[0]
+    how_often = f", changed about once in {max(round(1 / churn), 1):,} turns" if churn > 0 else ""
+    said = [f"It {does}. Your prompt gains an instruction on tone{how_often}."]
+    if _is_scripted(found):
+        said.append("A script cannot act on that: it takes a language model to reword the replies.")
+    elif _follows(found) and _how_strongly(found) == "strongly":
+        said.append("The bot already follows, so the change would be that it does so gradually.")
+    elif found.bot and found.bot["jump_rate_low"] > JUMPY:
+        said.append("But the replies' jumps in tone are the thing to fix first.")
+    if not found.choice.holds:
+        said.append("In our check it missed a limit: if that is firm, ask for a stricter one.")
+    said.append(f"{_UNPROVEN}, so try it on a part of your chats first.")
+    return Answer(f"Try the {label(found.policy.name)} policy.", " ".join(said))
 
 
 def _follows(found: Findings) -> bool:
@@ -64,121 +211,20 @@ def _matches_register(found: Findings) -> bool:
     return min(found.habits["slope"], found.habits["fit"]) >= MATCHED
 
 
-def _follows_strongly(found: Findings) -> bool:
-    return _follows(found) and (found.bot["following"] >= STRONG or _matches_register(found))
-
-
 def _how_strongly(found: Findings) -> str:
     bot = found.bot
-    if _follows_strongly(found):
+    if bot["following"] >= STRONG or _matches_register(found):
         return "strongly"
     if bot["following_low"] < MODERATE and bot["following_high"] > STRONG:
         return "though this log cannot say how strongly"
     return "slightly" if bot["following"] < MODERATE else "moderately"
 
 
-def _varies(found: Findings, score: str) -> str:
-    table = found.differences
-    differs = table is not None and (table["firm"] & (table["score"] == score)).any()
-    return " That is an average, and hides the difference below." if differs else ""
-
-
 def _is_scripted(found: Findings) -> bool:
     return bool(found.bot) and found.habits["scripted"] >= SCRIPTED and not _follows(found)
 
 
-def following(found: Findings) -> str:
-    bot, least = found.bot, LEAST["following"]
-    if found.no_verdict or not bot:
-        return f"**Cannot tell.** {found.no_verdict or 'This log has no replies.'}"
-    if math.isnan(bot["following_low"]):
-        return "**Cannot tell.** Too few chats are alike in length to be set against each other."
-    if _follows(found):
-        verdict = f"**Yes, {_how_strongly(found)}.** The bot " + (
-            "is about as casual or as formal as each user is."
-            if _matches_register(found)
-            else "follows its users' style more than chance would."
-        )
-    elif bot["following_high"] < 0 and bot["following"] <= -least:
-        verdict = "**No, the opposite.** The bot moves away from its users' style."
-    elif max(-bot["following_low"], bot["following_high"]) < 2 * least:
-        verdict = "**No.** How a user writes makes little or no difference to how the bot replies."
-    else:
-        verdict = "**This log does not show it.** More chats would settle whether it does a little."
-    return (
-        f"{verdict} It scores {estimate(bot, 'following')}, where a bot that ignores style scores "
-        f"0 and an exact copy of each message {number(bot['mirror'], 2)}."
-        + _varies(found, "following")
-    )
-
-
-def steadiness(found: Findings) -> str:
-    bot = found.bot
-    if found.no_verdict or not bot:
-        return "**Cannot tell,** for the same reason."
-    if math.isnan(bot["jump_rate_low"]):
-        return "**Cannot tell.** Too few chats have a second reply."
-    rate = bot["jump_rate"]
-    if _is_scripted(found) and rate >= STEADY:
-        verdict = "**It is the same in every chat,** as a script is, though its lines differ."
-    elif bot["jump_rate_low"] < STEADY and bot["jump_rate_high"] > JUMPY:
-        verdict = "**This log does not settle it.**"
-    else:
-        verdict = "**Yes.**" if rate < STEADY else "**Mostly.**" if rate < JUMPY else "**No.**"
-    return (
-        f"{verdict} Within a chat, {rate:.0%} of its replies are markedly more casual or more "
-        f"formal than the one before, against {bot['users_jump_rate']:.0%} of its users' messages."
-        + _varies(found, "jump_rate")
-    )
-
-
-def advice(found: Findings) -> str:
-    choice, rivals = found.choice, found.rivals
-    if choice is None:
-        return "**No policy is recommended,** as this log can give no verdict."
-    if choice.policy is None or rivals is None:
-        limits = wording.limits(found)
-        return f"**No policy is recommended:** no setting that was tried has {limits}."
-    if choice.policy.name == "static":
-        return (
-            "**Keep to one voice** (the Static policy). Within the limits, no policy that adapts "
-            f"is clearly ahead of it on this log. {UNPROVEN}."
-        )
-    does = wording.IN_WORDS.get(choice.policy.name, "sets the bot's style at each turn")
-    churn = rivals["prompt_churn"].iloc[0]
-    how_often = f", changed about once in {max(round(1 / churn), 1):,} turns" if churn > 0 else ""
-    parts = [
-        f"**Try the {label(choice.policy.name)} policy.** It {does}.",
-        f"Your prompt gains an instruction on tone{how_often}.",
-        _what_changes(found),
-        "" if choice.holds else "In our check it missed a limit that it met when it was chosen.",
-        f"{UNPROVEN}, so try it on a part of your chats first.",
-    ]
-    return " ".join(filter(None, parts))
-
-
-def _what_changes(found: Findings) -> str:
-    if _is_scripted(found):
-        return "A script cannot act on that: it takes a language model to reword the replies."
-    if _follows_strongly(found):
-        return "The bot already follows, so the change would be that it does so gradually."
-    if found.bot and found.bot["jump_rate_low"] > JUMPY:
-        return "Replies should lean toward each user, but their jumps are the thing to fix first."
-    return "Replies should say the same things, a little more as each user would."
-
-
-def instructions(found: Findings) -> pd.DataFrame | None:
-    """What the controller would add to the prompt by a casual user's third turn, and a formal's."""
-    if found.rivals is None or found.stage.data.vectorizer == STUDY_VECTORIZER:
-        return None
-    controller, rows = found.controller(), []
-    for user, messages in _USERS.items():
-        chat, told = controller.start(), "Nothing: it keeps its usual voice."
-        for turn, message in enumerate(messages * 3, 1):
-            chat.prompt(message)
-            if chat.delta and turn >= len(messages):
-                told = " ".join(chat.delta.removeprefix(controller.prompt_map.heading).split())
-                told = told if turn == len(messages) else f"Nothing yet. After {turn}: {told}"
-                break
-        rows.append((f"{user}: “{messages[0]}”", told))
-    return pd.DataFrame(rows, columns=["after_three_messages_from", "the_bot_is_told"])
+def _if_groups_differ(found: Findings, score: str) -> str:
+    table = found.differences
+    differs = table is not None and (table["firm"] & (table["score"] == score)).any()
+    return " That is an average, and hides the difference below." if differs else ""

@@ -9,26 +9,29 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stylelib.analyses import own_logs
 from stylelib.controller import Controller, default_space
 from stylelib.core.dialogue import Dialogues
 from stylelib.core.errors import StylelibError, StylelibWarning, require_count, warn
 from stylelib.core.geometry import Indices
+from stylelib.core.names import label
 from stylelib.core.space import StyleSpace
 from stylelib.core.storage import PathLike
 from stylelib.datasets.loading import conversations, is_name, load
 from stylelib.logs import Log, read_logs
 from stylelib.logs.account import Account
+from stylelib.policies import Policy
 from stylelib.prompts import PromptMap
 from stylelib.replays.stage import Stage, prepare
-from stylelib.replays.sweeps import Recommendation, given_limits, recommend, sweep
-from stylelib.report import doubts, tables
+from stylelib.replays.sweeps import LIMITS, Recommendation, given_limits, recommend, sweep
+from stylelib.report import doubts, scores
 from stylelib.report.groups import Groups, Text, group
 from stylelib.report.outcomes import FEWEST_RATED, Outcome, read_outcome
 from stylelib.vectorizers.language import LanguageWarning
 
 # With no limit at all, the best policy is always to copy the user.
 DEFAULT_LIMITS = {"min_stability": 0.95}
+# Hundreds of settings are tried, each a turn at a time, so only on this much of a log.
+SWEPT_TURNS, SWEPT_LENGTH = 50_000, 200
 
 
 @dataclass(kw_only=True)
@@ -67,16 +70,17 @@ class Findings:
 
     def __post_init__(self) -> None:
         stage, seed = self.stage, self.seed
-        self.swept, self.bot = tables.for_sweeps(stage, seed), own_logs.real_bot(stage, seed)
+        self.swept, self.bot = _part_to_sweep(stage, seed), scores.real_bot(stage, seed)
         self.comparison = self.differences = self.outcome_tests = None
         if by := self.groups:
-            scores = own_logs.session_scores(stage, by.names)
-            self.scores = scores.assign(outcome=self.outcome.values) if self.outcome else scores
+            self.scores = scores.session_scores(stage, by.names)
+            if self.outcome:
+                self.scores["outcome"] = self.outcome.values
             self.pairs = {} if self.no_verdict else by.pairs(stage.people)
-            self.comparison = own_logs.by_group(stage, self.scores, by.names, by.order)
-            self.differences = own_logs.group_differences(stage, self.scores, self.pairs)
+            self.comparison = scores.by_group(stage, self.scores, by.names, by.order)
+            self.differences = scores.group_differences(stage, self.scores, self.pairs)
         if self.outcome and self.bot and not self.no_verdict and self.rated >= FEWEST_RATED:
-            self.outcome_tests = own_logs.outcome_tests(stage, self.outcome.values, seed)
+            self.outcome_tests = scores.outcome_tests(stage, self.outcome.values, seed)
 
     @property
     def rated(self) -> int:
@@ -88,17 +92,24 @@ class Findings:
         """That of the controller to write."""
         return self.settings.get("prompt_map") or PromptMap.named("assistant")
 
+    @property
+    def limits_in_words(self) -> str:
+        return " and ".join(
+            f"{label(LIMITS[name][0]).lower()} {bound(name, limit)}"
+            for name, limit in self.limits.items()
+        )
+
     @cached_property
     def habits(self) -> dict[str, float]:
-        return own_logs.habits(self.stage)
+        return scores.habits(self.stage)
 
     @cached_property
     def styles(self) -> pd.DataFrame:
-        return own_logs.styles(self.stage, self.seed)
+        return scores.styles(self.stage, self.seed)
 
     @cached_property
     def swings(self) -> pd.DataFrame:
-        return own_logs.swings(self.stage)
+        return scores.swings(self.stage)
 
     @cached_property
     def sweep(self) -> pd.DataFrame:
@@ -111,21 +122,29 @@ class Findings:
         options: dict[str, Any] = {"seed": self.seed, "prompts": self.wording, **self.limits}
         return None if self.no_verdict else recommend(self.swept, prefer_simple=True, **options)
 
+    @property
+    def policy(self) -> Policy | None:
+        """The recommended policy, if there is one."""
+        return self.choice.policy if self.choice else None
+
     @cached_property
     def rivals(self) -> pd.DataFrame | None:
         """The recommended policy beside the paper's Hybrid, no adaptation and chance."""
-        if self.choice is None or self.choice.policy is None:
-            return None
-        return own_logs.rivals(self.swept, self.choice.policy, self.wording, self.seed)
+        return self.policy and scores.rivals(self.swept, self.policy, self.wording, self.seed)
 
     def controller(self) -> Controller:
         """The recommended policy, with this log's space and persona."""
-        if self.choice is None or self.choice.policy is None:
+        if self.policy is None:
             raise StylelibError(
                 "No policy could be recommended, so there is no controller to write. "
                 + (self.no_verdict or "Loosen the limits, or bring more sessions.")
             )
-        return Controller(self.stage.space, self.choice.policy, **self.settings)
+        return Controller(self.stage.space, self.policy, **self.settings)
+
+
+def bound(name: str, limit: float) -> str:
+    """One of `LIMITS` in words, as in `at least 0.95`."""
+    return f"{'at least' if LIMITS[name][1] > 0 else 'at most'} {limit:g}"
 
 
 def examine(
@@ -215,3 +234,18 @@ def _staged(data: Dialogues, space: StyleSpace | None, from_examples: bool) -> t
             "Give replies in your bot's voice with --examples FILE."
         )
     return prepare(data, space=space), persona
+
+
+def _part_to_sweep(stage: Stage, seed: int) -> Stage:
+    """The first `SWEPT_LENGTH` turns of sessions drawn at random, up to `SWEPT_TURNS` in all."""
+    order = np.random.default_rng(seed).permutation(len(stage))
+    fits = np.cumsum(np.minimum(stage.lengths[order], SWEPT_LENGTH)) <= SWEPT_TURNS
+    part = stage if fits.all() else stage.select(order[fits])
+    if len(part.active) <= SWEPT_LENGTH:
+        return part
+    active = part.active[:SWEPT_LENGTH]
+    early = slice(active.sum())
+    users = np.asfortranarray(part.users[early])
+    return replace(
+        part, active=active, rows=part.rows[early], users=users, repeat=part.repeat[early]
+    )

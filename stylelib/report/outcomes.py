@@ -29,6 +29,11 @@ class Outcome:
     values: pd.Series
     counted: tuple[str, ...] = ()
 
+    @property
+    def name(self) -> str:
+        share = f"share of “{' or '.join(self.counted)}” in " if self.counted else ""
+        return share + self.column
+
 
 def read_outcome(sessions: pd.DataFrame, name: str, *, quotes: bool, text: Text) -> Outcome:
     """Numbers as they are. Of words, those for success against all others, or one of two."""

@@ -1,53 +1,131 @@
-"""What the report does to its tables: bounding the sweeps, ordering curves, and quoting."""
-
-from collections.abc import Iterable
-from dataclasses import replace
+"""The tables that the page shows, where `Findings` does not hold them in that shape."""
 
 import numpy as np
 import pandas as pd
 
-from stylelib.core.dialogue import Conversation
-from stylelib.replays import Stage, pareto
+from stylelib.core.names import label, with_ends
+from stylelib.datasets.outliers import OUTLIERS, count_outliers
+from stylelib.policies import Policy
+from stylelib.replays.sweeps import LIMITS, Recommendation
+from stylelib.report.findings import Findings, bound
 
-SWEPT_TURNS = 50_000
-SWEPT_LENGTH = 200
 _QUOTE_LENGTH = 300
+_SCORE_TITLES = {
+    "following": "Following",
+    "jump_rate": "Jumps in tone",
+    "informality": "Informality",
+    "sentence_length": "Words a sentence",
+}
+# Model-written, so that the page can show instructions and quote no one.
+_USERS = {
+    "A casual user": (
+        "hey, my order still isn't here lol",
+        "ok cool, can u check real quick?",
+        "thx! so what do i do now?",
+    ),
+    "A formal user": (
+        "I am writing to enquire about an order that has not yet been delivered to my address.",
+        "I would be grateful if you could confirm whether it has been dispatched by your supplier.",
+        "Please advise me of any further steps that are required in order to resolve the matter.",
+    ),
+}
 
 
-def for_sweeps(stage: Stage, seed: int) -> Stage:
-    """A bounded part of the log: hundreds of settings are tried, each a turn at a time."""
-    order = np.random.default_rng(seed).permutation(len(stage))
-    fits = np.cumsum(np.minimum(stage.lengths[order], SWEPT_LENGTH)) <= SWEPT_TURNS
-    part = stage if fits.all() else stage.select(order[fits])
-    if len(part.active) <= SWEPT_LENGTH:
-        return part
-    active = part.active[:SWEPT_LENGTH]
-    early = slice(active.sum())
-    users = np.asfortranarray(part.users[early])
-    return replace(
-        part, active=active, rows=part.rows[early], users=users, repeat=part.repeat[early]
-    )
+def instructions(found: Findings) -> pd.DataFrame:
+    """What the controller would add to the prompt by a casual user's third turn, and a formal's."""
+    controller, rows = found.controller(), []
+    for user, messages in _USERS.items():
+        chat, told = controller.start(), "Nothing: it keeps its usual voice."
+        for turn, message in enumerate(messages * 3, 1):
+            chat.prompt(message)
+            if chat.delta and turn >= len(messages):
+                told = " ".join(chat.delta.removeprefix(controller.prompt_map.heading).split())
+                told = told if turn == len(messages) else f"Nothing yet. After {turn}: {told}"
+                break
+        rows.append((f"{user}: “{messages[0]}”", told))
+    return pd.DataFrame(rows, columns=["after_three_messages_from", "the_bot_is_told"])
 
 
-def curves(swept: pd.DataFrame) -> pd.DataFrame:
-    """Each policy's own best settings, in the order in which to draw a line through them."""
-    own_best = [
-        family[pareto(family)].sort_values("stability").drop_duplicates(["stability", "synchrony"])
-        for _, family in swept.groupby("policy", sort=False)
-    ]
-    return pd.concat(own_best, ignore_index=True)
+def score_titles(found: Findings) -> dict[str, str]:
+    """The heading of each score by which groups are compared."""
+    titles = _SCORE_TITLES | ({"outcome": found.outcome.column} if found.outcome else {})
+    return {score: title for score, title in titles.items() if score in found.scores}
 
 
-def quoted(swings: pd.DataFrame, stage: Stage, chats: Iterable[Conversation]) -> pd.DataFrame:
-    """Each swing's session `key`, and what was said `before`, by the `user`, and `after`."""
-    data, reply = stage.data, int(not stage.data.is_user.all())
-    keys = data.sessions["session"].iloc[swings["session"] - 1].tolist()
-    turns = {chat.key: chat.turns() for chat in chats if chat.key in keys}
-    rows, numbers = [], stage.logged_turns[0]
-    for key, session, turn in zip(keys, swings["session"] - 1, swings["turn"], strict=True):
-        own = (stage.kept[stage.session] == session) & np.isin(numbers, (turn - 1, turn))
-        before, now = stage.rows[own] - data.offsets[session]
-        texts = (turns[key][place].text for place in (before + reply, now, now + reply))
-        cut = (text[:_QUOTE_LENGTH] + ("…" if text[_QUOTE_LENGTH:] else "") for text in texts)
-        rows.append((key, *cut))
-    return pd.DataFrame(rows, columns=["key", "before", "user", "after"])
+def real_replies(found: Findings) -> pd.DataFrame:
+    """A row for each score of the bot's own replies."""
+    names = {
+        "synchrony": "Synchrony with its own user",
+        "shuffled": "Synchrony with a shuffled partner",
+        "following": "Following",
+        "stability": "Stability",
+        "coherence": "Coherence",
+    }
+    rows = [(name, *(found.bot[end] for end in with_ends(key))) for key, name in names.items()]
+    return pd.DataFrame(rows, columns=["measure", *with_ends("mean")])
+
+
+def rivals(table: pd.DataFrame, policy: Policy) -> pd.DataFrame:
+    """`Findings.rivals`, named for a reader."""
+    names = [f"{label(policy.name)}, recommended", "The paper's Hybrid", "No adaptation", "Chance"]
+    columns = ["policy", "synchrony", *with_ends("lead"), "stability", "prompt_churn"]
+    return table.assign(policy=names)[columns]
+
+
+def targets(choice: Recommendation, limits: dict[str, float]) -> pd.DataFrame:
+    """What the recommended policy asks for on held-out sessions, and if that meets each limit."""
+    held_out = choice.held_out.iloc[0]
+    rows = {
+        metric: [metric, *held_out[with_ends(metric)], "none", ""]
+        for metric in ("synchrony", "stability", "coherence", "register_flip_rate")
+    }
+    for name, limit in limits.items():
+        metric, side = LIMITS[name]
+        within = (side * (held_out[with_ends(metric)].astype(float) - limit)).round(10) >= 0
+        met = "yes" if within.all() else "yes, by less than the uncertainty"
+        rows[metric][-2:] = bound(name, limit), met if within[metric] else "no"
+    return pd.DataFrame(rows.values(), columns=["metric", *with_ends("target"), "limit", "met"])
+
+
+def swings(found: Findings) -> pd.DataFrame:
+    """The sharpest swings, with each session's place in the whole log."""
+    table = found.swings
+    ways = table["feature"].map(label) + table["rose"].map({True: " rose", False: " fell"})
+    shown = table[["session", "turn", "jump", *(["user_jump"] if found.bot else [])]]
+    return shown.assign(session=found.numbers[table["session"] - 1], mostly=ways)
+
+
+def quotes(found: Findings) -> dict[str, pd.DataFrame]:
+    """For each swing, a caption that has its session's key, and the turns around it."""
+    stage, data = found.stage, found.stage.data
+    places = found.swings["session"] - 1
+    keys = data.sessions["session"].iloc[places].tolist()
+    turns = {chat.key: chat.turns() for chat in found.text() if chat.key in keys}
+    tables, turn_numbers = {}, stage.logged_turns[0]
+    for key, place, turn in zip(keys, places, found.swings["turn"], strict=True):
+        own = (stage.kept[stage.session] == place) & np.isin(turn_numbers, (turn - 1, turn))
+        before, now = stage.rows[own] - data.offsets[place]  # The user's two turns
+        shown = (before + 1, now, now + 1) if found.bot else (before, now)
+        rows = [(turns[key][at].speaker, _cut(turns[key][at].text)) for at in shown]
+        caption = f"Session {found.numbers[place]} ({str(key)[:80]}), turn {turn}."
+        tables[caption] = pd.DataFrame(rows, columns=["speaker", "text"])
+    return tables
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _QUOTE_LENGTH else f"{text[:_QUOTE_LENGTH]}…"
+
+
+def counts(found: Findings) -> pd.DataFrame:
+    """How much was read, replayed and left out."""
+    data, stage, account = found.stage.data, found.stage, found.account
+    users = int(data.is_user.sum())
+    rows = {"Sessions read": len(data)}
+    if account:
+        rows["Messages read"] = account.user_messages + account.bot_messages
+    rows |= {"Users' turns": users, "Bot's turns": len(data.is_user) - users}
+    rows |= {"Sessions replayed": len(stage), "Users' turns replayed": len(stage.rows)}
+    if account:
+        rows |= {f"Left out: {kind}": count for kind, count in account.left_out.items()}
+        rows[f"Left out: {OUTLIERS}"] = count_outliers(data)
+    return pd.DataFrame(rows.items(), columns=["what", "count"])

@@ -39,9 +39,6 @@ class Vectorizer(TransformerMixin, BaseEstimator, ABC):  # type: ignore[misc]
     def fit(self, X: Iterable[str], y: object = None) -> Self:
         return self
 
-    def fit_transform(self, X: Iterable[str], y: object = None) -> Array:
-        return self.transform(X)
-
     def transform(self, X: Iterable[str]) -> Array:
         """An array with a row for each text. For workers and a cache, see `vectorize`."""
         language, rows = LanguageCheck(), [np.empty((0, len(self.get_feature_names_out())))]

@@ -24,6 +24,4 @@ def commands(path="report.html"):
 
 
 def snippet(path="report.html"):
-    with open(path, encoding="utf-8") as file:  # noqa: PTH123
-        code = re.search(r'(?s)<div class="highlight">(.*?)</div>', file.read())[1]
-    return html.unescape(re.sub(r"<[^>]*>", "", code))
+    return re.search(r'(?s)<pre class="sl-python">(.*?)</pre>', contents(path))[1]

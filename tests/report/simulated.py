@@ -63,10 +63,10 @@ def firm_findings(stage):
         seed=0,
         **private,
     )
-    none = ("**Cannot tell", "**No.", "**No clear", "**This log does not")
+    none = ("Cannot tell", "No.", "No clear", "This log does not")
     said = {
         "following": answers.following(found),
-        "groups": answers.comparisons.groups(found),
-        "outcome": answers.comparisons.outcome(found),
+        "groups": answers.groups(found),
+        "outcome": answers.outcome(found),
     }
-    return {name for name, text in said.items() if not text.startswith(none)}
+    return {name for name, answer in said.items() if not answer.verdict.startswith(none)}

@@ -4,7 +4,6 @@ import re
 import shutil
 import sys
 from random import Random
-from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -13,11 +12,11 @@ import pytest
 import stylelib as sl
 from stylelib.datasets import conversations
 from stylelib.replays.stage import prepare
-from stylelib.report import findings, groups, sections, tables
+from stylelib.report import findings, groups, tables
 from stylelib.report.findings import examine
 from tests.report.pages import commands, contents, downloads, snippet
 
-pytestmark = pytest.mark.filterwarnings("default::stylelib.errors.StylelibWarning")
+pytestmark = pytest.mark.filterwarnings("default::stylelib.core.errors.StylelibWarning")
 
 CASUAL = ["lol yeah zebrafish!!", "omg u gotta see it", "haha nope, so cool!", "k thx bye"]
 FORMAL = [
@@ -94,15 +93,15 @@ def test_figures_against_plain_loops():
     jumps[np.minimum(words[:, 1:], words[:, :-1]) < 5] = 0
     distinct = sorted(set(jumps.max(axis=1)) - {0}, reverse=True)
     assert found.swings["jump"].tolist() == pytest.approx(distinct[:5])
-    top = found.swings.join(tables.quoted(found.swings, found.stage, found.text())).iloc[0]
+    top, (caption, turns) = found.swings.iloc[0], next(iter(tables.quotes(found).items()))
     assert jumps[top.session - 1, top.turn - 2] == pytest.approx(top.jump)
-    texts = [row["text"] for row in rows(8) if row["session"] == top.key]
-    assert [top.before, top.user, top.after] == texts[2 * top.turn - 3 : 2 * top.turn]
+    texts = [row["text"] for row in rows(8) if f"({row['session']})" in caption]
+    assert turns["text"].tolist() == texts[2 * top.turn - 3 : 2 * top.turn]
 
 
 def test_limits_are_kept_and_sweeps_are_bounded(monkeypatch):
-    monkeypatch.setattr(tables, "SWEPT_TURNS", 31)
-    monkeypatch.setattr(tables, "SWEPT_LENGTH", 3)
+    monkeypatch.setattr(findings, "SWEPT_TURNS", 31)
+    monkeypatch.setattr(findings, "SWEPT_LENGTH", 3)
     found = examine(log(rows()), min_coherence=0.99)
     assert found.swept.lengths.tolist() == [3] * 10
     assert len(found.stage.rows) == 128
@@ -116,12 +115,22 @@ def test_limits_are_kept_and_sweeps_are_bounded(monkeypatch):
     )
 
 
-def test_a_limit_that_is_missed_by_a_hair_does_not_look_met():
-    found = examine(log(rows()), min_stability=0.9)
-    found.choice.held_out["stability"] = 0.89996
-    page = Mock()
-    sections.recommendation(found, page)
-    assert page.table.call_args.kwargs["digits"] == 5
+@pytest.mark.parametrize(
+    ("stability", "flips", "met"),
+    [
+        ((0.95, 0.92, 0.97), (0.1, 0.05, 0.2), "yes"),
+        ((0.9, 0.89, 0.97), (0.15, 0.1, 0.21), "yes, by less than the uncertainty"),
+        ((0.89996, 0.88, 0.92), (0.20004, 0.1, 0.3), "no"),
+    ],
+)
+def test_a_limit_that_is_missed_by_a_hair_does_not_look_met(stability, flips, met):
+    found = examine(log(rows(12)), min_stability=0.9, max_flip_rate=0.2)
+    found.choice.held_out[sl.charts.with_ends("stability", "register_flip_rate")] = (
+        stability + flips
+    )
+    table = tables.targets(found.choice, found.limits)
+    assert table["limit"].tolist() == ["none", "at least 0.9", "none", "at most 0.2"]
+    assert table["met"].tolist() == ["", met, "", met]
 
 
 @pytest.mark.parametrize(

@@ -6,18 +6,17 @@ import shutil
 import pytest
 
 import stylelib as sl
-from stylelib.publishing.markup import as_text
-from stylelib.report import answers, wording
+from stylelib.report import answers, tables
 from stylelib.report.findings import examine
 from tests.report.desks import desk
 from tests.report.pages import contents
 
-pytestmark = pytest.mark.filterwarnings("ignore::stylelib.errors.StylelibWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::stylelib.core.errors.StylelibWarning")
 
 
 def told(rows, **options):
     found = examine(sl.read_logs(rows), **options)
-    return [as_text(answer.text) for answer in answers.answers(found)]
+    return [" ".join(answer) for answer in answers.answers(found).values()]
 
 
 def test_a_scripted_desk_follows_no_one():
@@ -45,14 +44,15 @@ def test_a_planted_difference_is_on_the_page_and_the_terminal(saved, cli):
     assert status == 0
     for text in (out, contents().partition("<h2>")[0]):
         assert re.search(sentence, text)
-        assert re.search(r"ema has informality 0\.\d\d and \d+ words a sentence; v_2 has", text)
         assert "hides the difference below" in text
 
 
 def test_two_identical_bots_do_not_differ():
-    groups = told(desk({"a": "mirror", "A": "mirror"}), by="arm")[2]
-    assert re.match(r"No clear difference\. A leads a in following by \S+ \[−0.*be luck", groups)
-    assert re.search(r"In style, A has .*; a has", groups)
+    found = examine(sl.read_logs(desk({"a": "mirror", "A": "mirror"})), by="arm")
+    assert answers.groups(found).verdict == "No clear difference."
+    assert found.comparison["group"].tolist() == ["A", "a"]
+    following = found.differences.set_index("score").loc["following"]
+    assert following.difference_low < 0 < following.difference_high
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_a_log_in_another_language_gets_no_verdict_and_no_controller(saved, cli,
 
 def test_a_casual_user_and_a_formal_one_get_what_the_controller_would_send():
     found = examine(sl.read_logs(desk({"": "mirror"})))
-    casual, formal = answers.instructions(found)["the_bot_is_told"]
+    casual, formal = tables.instructions(found)["the_bot_is_told"]
     assert ("more casual" in casual, "more formal" in formal) == (True, True)
 
 
@@ -117,14 +117,9 @@ def test_the_recommendation_stands_beside_hybrid_and_chance():
     tried = found.choice.tried.query("meets_limits")
     own = sl.sweep(sl.replays.halves(found.stage)[0], policy).synchrony[0]
     assert found.choice.passed_over == (tried.synchrony > own + 1e-9).sum()
-    for passed_over in (0, 2):
-        choice = sl.replays.sweeps.Recommendation(policy, None, True, tried, passed_over)
-        said = wording.choosing(found, choice, policy)
-        assert ("had the most synchrony" in said) == (passed_over == 0)
-    for stability in (0.5, 1.0):
-        rivals.loc["hybrid", ["lead_low", "lead_high", "stability"]] = -0.2, -0.1, stability
-        said = wording.standing(found, found.choice, rivals.reset_index())
-        assert f"behind the paper's Hybrid, {'which is less' if stability < 1 else 'and'}" in said
+    shown = tables.rivals(found.rivals, policy).set_index("policy")
+    assert shown.lead["The paper's Hybrid"] == rivals.lead["hybrid"]
+    assert shown.synchrony["Chance"] == rivals.synchrony["chance"]
 
 
 def test_pasted_tables_move_no_scale_and_are_counted(saved, cli):

@@ -1,0 +1,71 @@
+"""The page's charts."""
+
+from typing import Any
+
+import pandas as pd
+
+from stylelib import charts, policies
+from stylelib.core.geometry import Indices
+from stylelib.core.names import with_ends
+from stylelib.replays import pareto
+from stylelib.report.findings import Findings
+from stylelib.report.groups import Groups
+
+
+def by_group(table: pd.DataFrame, by: Groups, people: Indices, titles: dict[str, str]) -> list[Any]:
+    """For each score in `titles`, a chart of the groups, or one along the periods."""
+    # The intervals of a few people would stretch the axis until nothing else showed.
+    table, panels = table[table["group"].isin(by.comparable(people))], []
+    for score, title in titles.items():
+        rows = table.filter(["group", "sessions", *with_ends(score)])
+        rule = 0 if score == "following" else None
+        if by.starts:
+            rows = rows.assign(start=rows["group"].map(by.starts))
+            chart = charts.lines(
+                rows, "start", score, rule=rule, x_title=by.column, y_title=title, height=170
+            )
+        else:
+            chart = charts.intervals(rows, score, by="group", rule=rule, axis=title, as_given=True)
+        panels.append(chart)
+    return panels
+
+
+def styles(found: Findings, title: str) -> Any:
+    """How far the bot is from its users on each feature."""
+    return charts.intervals(found.styles, "difference", by="feature", rule=0, axis=title)
+
+
+def best_targets(found: Findings) -> Any:
+    """The frontier of all policies together, with the recommended one and the real bot."""
+    best = found.sweep[found.sweep["efficient"]].sort_values("stability")
+    best = best[["stability", "synchrony", "coherence"]].assign(policy="Best targets")
+    chosen = None
+    if found.choice and found.policy:
+        chosen = found.choice.held_out.filter(with_ends("policy", "stability", "synchrony"))
+        chosen = chosen.assign(label="Recommended target")
+    return charts.frontier(chosen, curves=best, observed=_real_bot(found))
+
+
+def each_policy(found: Findings) -> dict[str, Any]:
+    """By heading, charts on the same axes with a line through each policy's best settings."""
+    curves = pd.concat(
+        family[pareto(family)].sort_values("stability").drop_duplicates(["stability", "synchrony"])
+        for _, family in found.sweep.groupby("policy", sort=False)
+    ).reset_index(drop=True)
+    in_paper = curves["policy"].isin([policy.name for policy in policies.paper()])
+    both = [curves, pd.DataFrame([found.bot])]
+    return {
+        heading: charts.frontier(
+            curves=curves[part].dropna(axis="columns", how="all"),
+            observed=_real_bot(found),
+            heading=heading,
+            x_span=charts.span(both, "stability"),
+            y_span=charts.span(both, "synchrony"),
+        )
+        for heading, part in (("The paper's policies", in_paper), ("Further policies", ~in_paper))
+        if part.any()
+    }
+
+
+def _real_bot(found: Findings) -> pd.DataFrame | None:
+    return pd.DataFrame([{"policy": "observed", **found.bot}]) if found.bot else None

@@ -1,0 +1,177 @@
+"""The report's statistics: each function gives one of the tables of `Findings`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import stylelib as sl
+from stylelib.core.names import with_ends
+from stylelib.prompts import PromptMap
+from stylelib.replays import Stage
+
+# How often each kind of finding may come out firm by luck alone. Together they make 5%.
+LUCK = {"following": 0.01, "groups": 0.02, "outcome": 0.02}
+# In a large log any effect is significant. A smaller one than this is still no finding.
+LEAST = {
+    "following": 0.05,
+    "jump_rate": 0.05,
+    "informality": 0.05,
+    "sentence_length": 1,
+    "rho": 0.05,
+}
+JUMP = 1 / 3  # Of informality's scale: the width of the paper's neutral register.
+SHORT = 5  # Under so many words, a reply's features are mostly noise.
+
+
+def tone(stage: Stage, styles: Any) -> pd.DataFrame:
+    """For each session, how often these styles' informality jumps, and their two main features."""
+    raw = pd.DataFrame(stage.space.to_raw(styles), columns=stage.space.features)
+    informality = raw["informality"].to_numpy()
+    jumps = np.where(stage.first, np.nan, np.abs(informality - stage.before(informality)) > JUMP)
+    turns = raw[["informality", "sentence_length"]].assign(jump_rate=jumps)
+    return turns.groupby(stage.session).mean()
+
+
+def session_scores(stage: Stage, within: pd.Series | None = None) -> pd.DataFrame:
+    """For each session, the bot's following and its tone. With no bot, the users' tone."""
+    if stage.data.is_user.all():
+        return tone(stage, stage.users)
+    return tone(stage, stage.replies).assign(following=sl.chance.following(stage, within=within))
+
+
+def real_bot(stage: Stage, seed: int) -> dict[str, float]:
+    """The real replies' scores, and what to set them beside. Empty if there are no replies."""
+    if stage.data.is_user.all():
+        return {}
+    own = sl.observe(stage).sessions[["stability", "coherence"]]
+    cosines = sl.chance.partner_synchrony(stage).join(own)
+    bot = dict(sl.stats.mean_table(cosines, clusters=stage.people, seed=seed).iloc[0])
+    scores, level = session_scores(stage), 1 - LUCK["following"]
+    for name in ("following", "jump_rate"):
+        bot |= sl.stats.t_interval(scores[name], clusters=stage.people, level=level).columns(name)
+    mirror = sl.chance.partner_synchrony(stage, sl.policies.uncapped()).above_chance.mean()
+    users = tone(stage, stage.users).jump_rate.mean()
+    return bot | {"mirror": mirror, "users_jump_rate": users}
+
+
+def habits(stage: Stage) -> dict[str, float]:
+    """What kind of bot this is.
+
+    `scripted` is the share of replies that are next to the usual one at their place in the chat.
+    `slope` is how far its informality in a chat moves with the user's, and `fit` their correlation.
+    """
+    place, column = sl.chance.places(stage), stage.space.features.index("informality")
+    replies = pd.DataFrame(stage.replies)
+    apart = sl.metrics.norm((replies - replies.groupby(place).transform("median")).to_numpy())
+    scripted = pd.Series(apart < 0.5)[pd.Series(place).duplicated(keep=False)].mean()
+    both = pd.DataFrame({"user": stage.users[:, column], "bot": replies[column]})
+    chats = (both - both.groupby(place).transform("mean")).groupby(stage.session).mean()
+    (users, shared), (_, bots) = (chats.T @ chats).to_numpy()
+    return {
+        "scripted": scripted,
+        "slope": shared / max(users, 1e-9),
+        "fit": shared / max(np.sqrt(users * bots), 1e-9),
+    }
+
+
+def by_group(
+    stage: Stage, scores: pd.DataFrame, names: pd.Series, order: list[str]
+) -> pd.DataFrame:
+    """A row for each group: the mean of each score, with its 95% interval."""
+    rows = []
+    for name in order:
+        own = (names == name).to_numpy()
+        row = {"group": name, "sessions": own.sum()}
+        for score in scores:
+            found = sl.stats.t_interval(scores[score][own], clusters=stage.people[own])
+            row |= found.columns(score)
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def group_differences(
+    stage: Stage, scores: pd.DataFrame, pairs: Mapping[tuple[str, str], tuple[Any, Any]]
+) -> pd.DataFrame:
+    """Each score's difference between each pair of sides, which are masks over the sessions.
+
+    The intervals are widened for their number, by Bonferroni's rule. The clearest comes first.
+    """
+    level, rows = 1 - LUCK["groups"] / max(len(pairs) * scores.shape[1], 1), []
+    for names, sides in pairs.items():
+        for score in scores:
+            first, second = (scores[score].where(side) for side in sides)
+            gap = sl.stats.t_interval(first, second, clusters=stage.people, level=level)
+            clarity = np.round(abs(gap.mean) / np.maximum(gap.high - gap.mean, 1e-9), 6)
+            firm = clarity > 1 and abs(gap.mean) >= LEAST.get(score, 0)
+            rows.append((*names, score, *gap, clarity, firm))
+    columns = ["first", "second", "score", *with_ends("difference"), "clarity", "firm"]
+    table = pd.DataFrame(rows, columns=columns).dropna(subset="clarity")
+    return table.sort_values("clarity", ascending=False, kind="stable", ignore_index=True)
+
+
+def outcome_tests(stage: Stage, outcome: pd.Series, seed: int) -> pd.DataFrame:
+    """Whether following and steadiness go with an outcome, among sessions of the same length."""
+    scores = session_scores(stage)
+    measures = {"following": scores.following, "steadiness": 1 - scores.jump_rate}
+    options: dict[str, Any] = {"clusters": stage.people, "strata": stage.lengths, "seed": seed}
+    tests = pd.DataFrame(
+        {"measure": name, **sl.stats.rank_correlation(values, outcome, **options)._asdict()}
+        for name, values in measures.items()
+    )
+    tests["holm_p"] = sl.stats.holm(tests["p"])
+    return tests.assign(firm=(tests.holm_p < LUCK["outcome"]) & (tests.rho.abs() >= LEAST["rho"]))
+
+
+def rivals(stage: Stage, policy: sl.Policy, wording: PromptMap, seed: int) -> pd.DataFrame:
+    """A policy on the held-out half, with its paired lead over Hybrid, Static and chance."""
+    held_out = sl.replays.halves(stage, seed=seed)[1]
+    bots = {"recommended": policy, "hybrid": "hybrid", "static": "static"}
+    metrics = ["synchrony", "stability", "prompt_churn"]
+    sessions = sl.replay(held_out, bots, metrics=metrics, prompts=wording).sessions
+    scores = {name: own[metrics].reset_index(drop=True) for name, own in sessions.groupby("policy")}
+    shuffled = sl.chance.partner_synchrony(held_out, policy).shuffled
+    scores["chance"] = shuffled.to_frame("synchrony")
+    rows = [{"policy": "recommended", **scores["recommended"].mean()}]
+    for name in ("hybrid", "static", "chance"):
+        lead = scores["recommended"].synchrony - scores[name].synchrony
+        paired = sl.stats.t_interval(lead, clusters=held_out.people).columns("lead")
+        rows.append({"policy": name, **scores[name].mean(), **paired})
+    return pd.DataFrame(rows)
+
+
+def styles(stage: Stage, seed: int) -> pd.DataFrame:
+    """For each feature, the users' and the bot's raw means, and how far apart they are in s.d."""
+    space = stage.space
+    users = np.column_stack([stage.session_means(column) for column in stage.users.T])
+    bot = np.column_stack([stage.session_means(column) for column in stage.replies.T])
+    if stage.data.is_user.all():
+        bot[:] = space.persona
+    apart = sl.stats.mean_interval(bot - users, clusters=stage.people, seed=seed)
+    raw = {"users": space.to_raw(users.mean(axis=0)), "bot": space.to_raw(bot.mean(axis=0))}
+    return pd.DataFrame({"feature": space.features, **raw, **apart.columns("difference")})
+
+
+def swings(stage: Stage, count: int = 5) -> pd.DataFrame:
+    """The sessions in which the bot's style, or with no bot the user's, jumped furthest.
+
+    `session` is a place in the data, from 1. Short turns are passed over, and so are repeats.
+    """
+    reply = int(not stage.data.is_user.all())
+    moving, turn = stage.replies if reply else stage.users, stage.logged_turns[0]
+    words = stage.data.words[stage.rows + reply]
+    counts = (np.minimum(words, stage.before(words)) >= SHORT) & (turn == stage.before(turn) + 1)
+    change = np.where(counts[:, None], moving - stage.before(moving), 0)
+    most = np.abs(change).argmax(axis=1)
+    turns = {
+        "session": stage.kept[stage.session] + 1,
+        "turn": turn,
+        "jump": sl.metrics.norm(change),
+        "user_jump": sl.metrics.norm(stage.users - stage.before(stage.users)),
+        "feature": np.array(stage.space.features, dtype=object)[most],
+        "rose": change[np.arange(len(most)), most] > 0,
+    }
+    ranked = pd.DataFrame(turns).sort_values(["jump", "session"], ascending=[False, True])
+    ranked = ranked[ranked["jump"] > 0].drop_duplicates("session").drop_duplicates("jump")
+    return ranked.head(count).reset_index(drop=True)
