@@ -1,4 +1,4 @@
-"""Tables for the report on a log, and for the chapter that walks through it."""
+"""The report's statistics: each function gives one of the tables of `Findings`."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 import stylelib as sl
+from stylelib.core.names import with_ends
 from stylelib.prompts import PromptMap
 from stylelib.replays import Stage
 
@@ -105,7 +106,7 @@ def group_differences(
             clarity = np.round(abs(gap.mean) / np.maximum(gap.high - gap.mean, 1e-9), 6)
             firm = clarity > 1 and abs(gap.mean) >= LEAST.get(score, 0)
             rows.append((*names, score, *gap, clarity, firm))
-    columns = ["first", "second", "score", *sl.charts.with_ends("difference"), "clarity", "firm"]
+    columns = ["first", "second", "score", *with_ends("difference"), "clarity", "firm"]
     table = pd.DataFrame(rows, columns=columns).dropna(subset="clarity")
     return table.sort_values("clarity", ascending=False, kind="stable", ignore_index=True)
 
