@@ -54,9 +54,9 @@ class Claims:
     ) -> None:
         """Check all of a Series or DataFrame against ours, by label. The furthest out is shown.
 
-        The `tolerance` is one number, or has the shape of `paper`.
+        The `tolerance` is one number, or is labelled as `paper` is.
         """
-        allowed = paper * 0 + tolerance
+        allowed = (paper * 0 + tolerance).reindex_like(paper)
         parts = {"paper": paper, "ours": ours.reindex_like(paper), "tolerance": allowed}
         table = pd.DataFrame({name: _cells(part) for name, part in parts.items()})
         misses = table.apply(lambda row: _out_by(*row), axis=1)
