@@ -1,9 +1,11 @@
 """What every language model takes and gives."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from stylelib.core.errors import StylelibError, require_between, require_choice, require_count
 from stylelib.core.storage import encodable
@@ -15,7 +17,7 @@ REFUSED = "The model or its provider refused to reply."
 _NO_MESSAGE = "There is no message from the user to answer."
 _TOO_LONG = "The system prompt and the last message do not fit"
 # How the failures begin that are one message's fault, and not the model's.
-PARTICULAR = (REFUSED, _NO_MESSAGE, _TOO_LONG)
+MESSAGE_FAULTS = (REFUSED, _NO_MESSAGE, _TOO_LONG)
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,22 @@ class Settings:
         if self.reasoning is not None:
             require_choice("reasoning effort", self.reasoning, EFFORTS)
 
+    @property
+    def sampling(self) -> dict[str, float]:
+        """Those of `temperature` and `top_p` that are set."""
+        chosen = {"temperature": self.temperature, "top_p": self.top_p}
+        return {name: float(value) for name, value in chosen.items() if value is not None}
+
+
+class Draw(NamedTuple):
+    """One candidate reply to write: which request's, which of its `n`, and the trimmed prompt."""
+
+    position: int
+    number: int
+    system: str
+    turns: Turns
+    seed: int
+
 
 class UnfitRequestError(StylelibError):
     """One request cannot be sent. It fails alone, and the others go on."""
@@ -107,16 +125,35 @@ class Model(ABC):
         return {k: v for k, v in asdict(self._settings).items() if v or k != "reasoning"}
 
     @abstractmethod
+    def _write(self, draws: list[Draw]) -> Iterator[tuple[Draw, Result]]:
+        """Each draw with its result, as they finish."""
+
+    @abstractmethod
+    def _length(self, system: str, turns: Turns) -> int:
+        """The number of tokens in a prompt."""
+
     def stream(self, requests: Sequence[Request]) -> Generator[tuple[int, Result], None, None]:
         """Yield (position in `requests`, result) as each finishes, in any order.
 
         A request that fails gives a result with a `failure`. A fault that no request can get
         past, such as a wrong key or model name, raises a StylelibError.
         """
-
-    @abstractmethod
-    def _length(self, system: str, turns: Turns) -> int:
-        """The number of tokens in a prompt."""
+        draws = []
+        for position, request in enumerate(requests):
+            try:
+                turns = self._fit(request)
+            except UnfitRequestError as error:
+                yield position, Result(failure=str(error))
+                continue
+            for number in range(request.n):
+                seed = int(np.random.default_rng([request.seed, number]).integers(2**31))
+                draws.append(Draw(position, number, request.system, turns, seed))
+        written: list[dict[int, Result]] = [{} for _ in requests]
+        for draw, result in self._write(draws):
+            candidates = written[draw.position]
+            candidates[draw.number] = result
+            if len(candidates) == requests[draw.position].n:
+                yield draw.position, _joined([candidates[key] for key in sorted(candidates)])
 
     def generate(self, requests: Sequence[Request]) -> list[Result]:
         """A result for each request, in their order."""
@@ -146,11 +183,21 @@ class Model(ABC):
         return self._settings.max_prompt_tokens
 
     def _fit(self, request: Request) -> Turns:
-        return _trim(
-            _alternating(request.turns),
-            lambda turns: self._length(request.system, turns) <= self._room,
-            self._room,
-        )
+        """The latest turns that fit. Left to trim them, a server would drop the system prompt."""
+        turns = _alternating(request.turns)
+        if self._length(request.system, turns) <= self._room:
+            return turns
+        kept: Turns = ()
+        for start in range(len(turns) - 1, -1, -2):
+            if self._length(request.system, turns[start:]) > self._room:
+                break
+            kept = turns[start:]
+        if not kept:
+            raise UnfitRequestError(
+                f"{_TOO_LONG} in {self._room} tokens. "
+                "Shorten them, or raise max_prompt_tokens if the model has the room."
+            )
+        return kept
 
 
 def _alternating(turns: Turns) -> Turns:
@@ -167,23 +214,19 @@ def _alternating(turns: Turns) -> Turns:
     return joined
 
 
-def _trim(turns: Turns, fits: Callable[[Turns], bool], room: int) -> Turns:
-    """Drop the oldest turns until the prompt fits. Left to a server, the system prompt would go."""
-    if fits(turns):
-        return turns
-    kept: Turns = ()
-    for start in range(len(turns) - 1, -1, -2):
-        if not fits(turns[start:]):
-            break
-        kept = turns[start:]
-    if not kept:
-        raise UnfitRequestError(
-            f"{_TOO_LONG} in {room} tokens. "
-            "Shorten them, or raise max_prompt_tokens if the model has the room."
-        )
-    return kept
+def _joined(results: Sequence[Result]) -> Result:
+    texts = tuple(text for result in results for text in result.texts)
+    return Result(
+        texts,
+        None if texts else results[0].failure,
+        sum(result.prompt_tokens for result in results),
+        sum(result.completion_tokens for result in results),
+        tuple(cut for result in results for cut in result.cut),
+    )
 
 
-def as_messages(turns: Turns) -> list[dict[str, str]]:
+def as_messages(system: str, turns: Turns) -> list[dict[str, str]]:
+    """A chat in the form that APIs and chat templates take."""
     roles = {"user": "user", "bot": "assistant"}
-    return [{"role": roles[speaker], "content": text} for speaker, text in turns]
+    opening = [{"role": "system", "content": system}] if system else []
+    return opening + [{"role": roles[speaker], "content": text} for speaker, text in turns]

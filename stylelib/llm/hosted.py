@@ -1,26 +1,21 @@
-"""What models behind an API share: bounded concurrency, retries and failures."""
+"""What models behind an API share: the client, a bound on calls, and what a failure means."""
 
 import math
-import os
-import random
 import re
 import threading
 from abc import abstractmethod
-from collections.abc import Generator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from itertools import islice
+from collections import deque
+from collections.abc import Iterator
+from functools import cached_property
+from queue import SimpleQueue
 from typing import Any, ClassVar
 
-import numpy as np
-
 from stylelib.core.errors import StylelibError, import_extra
-from stylelib.llm.base import Model, Request, Result, Settings, Turns, UnfitRequestError
-from stylelib.llm.endpoint import NO_KEY, find_endpoint
-from stylelib.llm.waiting import in_background, retry_after
+from stylelib.llm.base import Draw, Model, Request, Result, Settings, Turns
+from stylelib.llm.endpoint import Endpoint
 
-LONGEST_WAIT = 120.0  # Seconds. Asked to wait longer, we stop: the run can be resumed later.
+_NO_KEY = "no-key"  # The SDKs insist on a key, and local servers accept any.
 _NO_CREDIT = re.compile("insufficient_quota|credit balance is too low|API usage limits")
-_Call = tuple[int, int, Turns]  # A request's position, which of its candidates, the trimmed turns
 
 
 class HostedModel(Model):
@@ -29,6 +24,7 @@ class HostedModel(Model):
     provider: ClassVar[str]
     official_url: ClassVar[str]
     client_class: ClassVar[str]
+    key_header: ClassVar[tuple[str, str]]  # Its name, and what goes before the key
 
     def __init__(
         self,
@@ -40,14 +36,11 @@ class HostedModel(Model):
         timeout: float,
     ) -> None:
         super().__init__(f"{self.provider}:{model}", settings)
-        self._model, self._retries, self._timeout = model, retries, timeout
-        self._endpoint = find_endpoint(self.provider, self.official_url, base_url)
+        self._model, self._retries, self._timeout = model, int(retries), timeout
+        self._endpoint = Endpoint(self.provider, self.official_url, base_url)
         self._concurrency = concurrency
         # Several threads may share a model, and the bound holds for them all together.
         self._slots = threading.Semaphore(concurrency)
-        self._connecting = threading.Lock()
-        self._sdk: Any = None
-        self._client: Any = None
         self._reached = False
 
     @property
@@ -58,7 +51,7 @@ class HostedModel(Model):
         return request.n
 
     @abstractmethod
-    def _ask(self, system: str, turns: Turns, seed: int) -> Result:
+    def _ask(self, client: Any, draw: Draw) -> Result:
         """One call, for one candidate."""
 
     def _length(self, system: str, turns: Turns) -> int:
@@ -66,128 +59,97 @@ class HostedModel(Model):
         texts = [system, *(text for _, text in turns)]
         return sum(4 + math.ceil(len(text.encode(errors="replace")) / 4) for text in texts if text)
 
-    def _sampling(self) -> dict[str, float]:
-        chosen = {"temperature": self._settings.temperature, "top_p": self._settings.top_p}
-        return {name: value for name, value in chosen.items() if value is not None}
+    def _write(self, draws: list[Draw]) -> Iterator[tuple[Draw, Result]]:
+        finished: SimpleQueue[tuple[Draw, Result] | BaseException] = SimpleQueue()
 
-    def stream(self, requests: Sequence[Request]) -> Generator[tuple[int, Result], None, None]:
-        calls: list[_Call] = []
-        for position, request in enumerate(requests):
+        def call(draw: Draw) -> None:
             try:
-                turns = self._fit(request)
-                calls += [(position, draw, turns) for draw in range(request.n)]
-            except UnfitRequestError as error:
-                yield position, Result(failure=str(error))
-        if calls:
-            self._connect()
-            yield from self._send(requests, calls)
+                with self._slots:
+                    finished.put((draw, self._attempt(draw)))
+            except BaseException as error:
+                finished.put(error)
 
-    def _send(
-        self, requests: Sequence[Request], calls: list[_Call]
-    ) -> Generator[tuple[int, Result], None, None]:
-        waiting, stop = iter(calls), threading.Event()
-        running: dict[Future[Result], tuple[int, int]] = {}
-        drawn: dict[int, dict[int, Result]] = {}
-        fault = None
-        try:
-            while True:
-                # Calls start only as results are taken, so a caller who stops pays for no more.
-                for at, draw, turns in islice(waiting, self._concurrency - len(running)):
-                    seed = int(np.random.default_rng([requests[at].seed, draw]).integers(2**31))
-                    future = in_background(self._persist, requests[at].system, turns, seed, stop)
-                    running[future] = at, draw
-                if not running:
-                    break
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    at, draw = running.pop(future)
-                    try:
-                        drawn.setdefault(at, {})[draw] = future.result()
-                    except StylelibError as error:
-                        # Calls under way are paid for, so they are handed over before we raise.
-                        fault, waiting = fault or error, iter(())
-                        stop.set()
-                    if len(drawn.get(at, ())) == requests[at].n:
-                        yield at, _joined([result for _, result in sorted(drawn.pop(at).items())])
-        finally:
-            stop.set()
+        waiting, running, fault = deque(draws), 0, None
+        while waiting or running:
+            # Calls start only as results are taken, so a caller who stops pays for no more.
+            while waiting and running < self._concurrency:
+                # A daemon, since on Ctrl-C Python would wait for the threads of a pool.
+                threading.Thread(target=call, args=[waiting.popleft()], daemon=True).start()
+                running += 1
+            outcome = finished.get()
+            running -= 1
+            if isinstance(outcome, BaseException):
+                # Calls under way are paid for, so they are handed over before we raise.
+                fault = fault or outcome
+                waiting.clear()
+            else:
+                yield outcome
         if fault:
             raise fault
 
-    def _connect(self) -> None:
-        endpoint = self._endpoint
-        with self._connecting:
-            if self._client is not None:
-                return
-            self._sdk = sdk = import_extra(self.provider, self.provider)
-            if not endpoint.key and endpoint.url == self.official_url:
-                raise StylelibError(f"{self.name} needs a key: set {endpoint.key_variable}.")
-            if not endpoint.vendors and os.environ.get(
-                headers := f"{self.provider.upper()}_CUSTOM_HEADERS"
-            ):
-                raise StylelibError(f"The SDK would send {headers} to {endpoint.url}. Unset it.")
-            self._client = getattr(sdk, self.client_class)(
-                api_key=endpoint.key or NO_KEY,
-                base_url=endpoint.url,
-                timeout=self._timeout,
-                # The SDKs' own waits cannot be interrupted, and Anthropic's have no bound.
-                max_retries=0,
-                # A redirect would carry the chat, and Anthropic's key, to a server nobody named.
-                http_client=sdk.DefaultHttpxClient(
-                    follow_redirects=False, event_hooks={"request": [endpoint.withhold_credentials]}
-                ),
-            )
+    def _attempt(self, draw: Draw) -> Result:
+        """The answer, or the failure that the SDK's retries did not mend."""
+        sdk, client, url = self._sdk, self._client, self._endpoint.url
+        try:
+            result = self._ask(client, draw)
+        except sdk.APIStatusError as error:
+            problem = self._endpoint.masked(f"HTTP {error.status_code}: {error.body}")[:400]
+            if remedy := self._remedy(error.status_code, problem):
+                raise StylelibError(f"{url} refused {self.name}. {remedy} {problem}") from None
+            result = Result(failure=problem)
+        except sdk.APITimeoutError:
+            return Result(failure=f"No answer in {self._timeout:g} s.")
+        except sdk.APIConnectionError:
+            if not self._reached:
+                raise StylelibError(f"Cannot reach {url}. Is the server running there?") from None
+            return Result(failure=f"Cannot reach {url}.")
+        except (sdk.APIError, AttributeError, LookupError, TypeError, ValueError):
+            # The SDKs don't validate answers, so a proxy's page arrives as a plain string.
+            result = Result(failure=f"The answer is not in {self.provider}'s format.")
+        self._reached = True
+        return result
 
-    def _persist(self, system: str, turns: Turns, seed: int, stop: threading.Event) -> Result:
-        """Ask until there is an answer, a failure that a retry won't mend, or no retry left."""
-        for attempt in range(self._retries + 1):
-            pause = min(0.5 * 2 ** min(attempt, 6), 30) * random.uniform(0.75, 1)
-            try:
-                with self._slots:
-                    result = self._ask(system, turns, seed)
-                self._reached = True
-                return result
-            except self._sdk.APIStatusError as error:
-                self._reached = True
-                problem = self._endpoint.redacted(f"HTTP {error.status_code}: {error.body}")[:400]
-                pause = retry_after(error.response.headers) or pause
-                self._stop_if_hopeless(error.status_code, problem, pause)
-                if error.status_code < 500 and error.status_code not in (408, 409, 429):
-                    return Result(failure=problem)
-            except self._sdk.APITimeoutError:
-                problem = f"No answer in {self._timeout:g} s"
-            except self._sdk.APIConnectionError:
-                problem = f"Cannot reach {self._endpoint.url}"
-                if attempt == self._retries and not self._reached:
-                    raise StylelibError(f"{problem}. Is the server running there?") from None
-            except (self._sdk.APIError, AttributeError, LookupError, TypeError, ValueError):
-                # The SDKs don't validate answers, so a proxy's page arrives as a plain string.
-                return Result(failure=f"The answer is not in {self.provider}'s format.")
-            if attempt < self._retries and stop.wait(pause):
-                raise StylelibError("Stopped while waiting to retry.")
-        return Result(failure=f"{problem} (attempts: {self._retries + 1}).")
-
-    def _stop_if_hopeless(self, status: int, problem: str, pause: float) -> None:
+    def _remedy(self, status: int, problem: str) -> str | None:
+        """What the user must do, if no request can get past this fault."""
         if status in (401, 403):
-            remedy = f"Check the key in {self._endpoint.key_variable}."
-        elif status == 404 or status < 400:
-            remedy = "Check the model's name and the base URL."
-        elif status == 402 or _NO_CREDIT.search(problem):
-            remedy = "Check the account's credit."
-        elif pause > LONGEST_WAIT:
-            remedy = f"It asks for a wait of {pause:.0f} s. Try again then."
-        else:
-            return
-        raise StylelibError(
-            f"{self._endpoint.url} refused {self.name}. {remedy} {problem}"
-        ) from None
+            return f"Check the key in {self._endpoint.key_variable}."
+        if status == 404 or status < 400:
+            return "Check the model's name and the base URL."
+        if status == 402 or _NO_CREDIT.search(problem):
+            return "Check the account's credit."
+        return None
 
+    @property
+    def _sdk(self) -> Any:
+        return import_extra(self.provider, self.provider)
 
-def _joined(results: Sequence[Result]) -> Result:
-    texts = tuple(text for result in results for text in result.texts)
-    return Result(
-        texts,
-        None if texts else results[0].failure,
-        sum(result.prompt_tokens for result in results),
-        sum(result.completion_tokens for result in results),
-        tuple(cut for result in results for cut in result.cut),
-    )
+    @cached_property
+    def _client(self) -> Any:
+        endpoint = self._endpoint
+        if not endpoint.key and endpoint.url == self.official_url:
+            raise StylelibError(f"{self.name} needs a key: set {endpoint.key_variable}.")
+        hooks = {"request": [] if endpoint.is_vendor else [self._replace_headers]}
+        return getattr(self._sdk, self.client_class)(
+            api_key=endpoint.key or _NO_KEY,
+            base_url=endpoint.url,
+            timeout=self._timeout,
+            max_retries=self._retries,
+            # A redirect would carry the chat, and Anthropic's key, to a server nobody named.
+            http_client=self._sdk.DefaultHttpxClient(follow_redirects=False, event_hooks=hooks),
+        )
+
+    def _replace_headers(self, request: Any) -> None:
+        """Send only headers of our own: the SDKs add the vendor's tokens from the environment."""
+        name, prefix = self.key_header
+        headers = {
+            "host": request.url.netloc.decode(),
+            "user-agent": "stylelib",
+            "accept": "application/json",
+            "content-type": "application/json",
+            "content-length": str(len(request.content)),
+            name: prefix + (self._endpoint.key or _NO_KEY),
+        }
+        if version := request.headers.get("anthropic-version"):
+            headers["anthropic-version"] = version
+        request.headers.clear()
+        request.headers.update(headers)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from stylelib.core.errors import warn
-from stylelib.llm.base import REFUSED, Result, Turns, as_messages
+from stylelib.llm.base import REFUSED, Draw, Result, as_messages
 from stylelib.llm.hosted import HostedModel
 
 
@@ -13,39 +13,39 @@ class OpenAIModel(HostedModel):
     provider = "openai"
     official_url = "https://api.openai.com/v1"
     client_class = "OpenAI"
-    _needs_old_limit = False
+    key_header = "authorization", "Bearer "
+    _needs_max_tokens = False
     _takes_seed = True
 
-    def _ask(self, system: str, turns: Turns, seed: int) -> Result:
+    def _ask(self, client: Any, draw: Draw) -> Result:
         try:
-            return self._complete(system, turns, {"seed": seed} if self._takes_seed else {})
+            return self._complete(client, draw, seeded=self._takes_seed)
         except self._sdk.APIStatusError as error:
             if error.status_code not in (400, 422) or not re.search(r"seed\b", str(error.body)):
                 raise
-        result = self._complete(system, turns, {})
+        result = self._complete(client, draw, seeded=False)
         if self._takes_seed:
             self._takes_seed = False
             warn(f"{self._endpoint.url} takes no seed, so its replies differ from run to run.")
         return result
 
-    def _complete(self, system: str, turns: Turns, seed: dict[str, int]) -> Result:
-        limit, old_limit = self._settings.max_tokens, self._needs_old_limit
+    def _complete(self, client: Any, draw: Draw, *, seeded: bool) -> Result:
+        limit, both_limits = self._settings.max_tokens, self._needs_max_tokens
         effort = self._settings.reasoning
-        answer = self._client.chat.completions.create(
+        answer = client.chat.completions.create(
             model=self._model,
-            messages=([{"role": "system", "content": system}] if system else [])
-            + as_messages(turns),
+            messages=as_messages(draw.system, draw.turns),
             max_completion_tokens=limit,
-            **({"max_tokens": limit} if old_limit else {}),
+            **({"max_tokens": limit} if both_limits else {}),
             **({"reasoning_effort": effort} if effort else {}),
-            **seed,
-            **self._sampling(),
+            **({"seed": draw.seed} if seeded else {}),
+            **self._settings.sampling,
         )
         read, written = _counts(answer.usage, "prompt_tokens", "completion_tokens")
-        if written > limit + 1 and not old_limit:  # Some servers count the closing token too.
-            # Ollama ignores the new name of the limit, and OpenAI's newer models refuse the old.
-            self._needs_old_limit = True
-            again = self._complete(system, turns, seed)
+        if written > limit + 1 and not both_limits:  # Some servers count the closing token too.
+            # Ollama knows only `max_tokens`, which OpenAI's newer models refuse.
+            self._needs_max_tokens = True
+            again = self._complete(client, draw, seeded=seeded)
             return replace(
                 again,
                 prompt_tokens=again.prompt_tokens + read,
@@ -68,21 +68,23 @@ class AnthropicModel(HostedModel):
     provider = "anthropic"
     official_url = "https://api.anthropic.com"
     client_class = "Anthropic"
+    key_header = "x-api-key", ""
 
     def _thinking(self) -> dict[str, Any]:
         if (effort := self._settings.reasoning) in (None, "none"):
             return {"thinking": {"type": "disabled"}} if effort else {}
         return {"thinking": {"type": "adaptive"}, "output_config": {"effort": effort}}
 
-    def _ask(self, system: str, turns: Turns, seed: int) -> Result:
-        answer = self._client.messages.create(
+    def _ask(self, client: Any, draw: Draw) -> Result:
+        system, turns = draw.system, draw.turns
+        answer = client.messages.create(
             model=self._model,
             max_tokens=self._settings.max_tokens,
             # Not every server of this format lets the assistant speak first.
-            messages=as_messages(turns[1:] if turns[0][0] == "bot" else turns),
+            messages=as_messages("", turns[1:] if turns[0][0] == "bot" else turns),
             **({"system": system} if system.strip() else {}),
             # No one version of the SDK names all of these.
-            extra_body=self._sampling() | self._thinking(),
+            extra_body=self._settings.sampling | self._thinking(),
         )
         read, written = _counts(answer.usage, "input_tokens", "output_tokens")
         if answer.stop_reason == "refusal":

@@ -3,7 +3,7 @@
 import re
 
 from stylelib.core.errors import StylelibError
-from stylelib.llm.base import PARTICULAR
+from stylelib.llm.base import MESSAGE_FAULTS
 from stylelib.loop.journal import Entries, Entry
 
 # One odd message fails under every policy, so a streak must take in several messages.
@@ -25,7 +25,7 @@ class Streak:
     def see(self, entry: Entry) -> None:
         cause, before = _cause(entry), self._earlier.get(entry.key)
         # A turn that always fails must not bar the way to the rest each time that a run resumes.
-        if (entry.failure or "").startswith(PARTICULAR) or (
+        if (entry.failure or "").startswith(MESSAGE_FAULTS) or (
             cause and before and _cause(before) == cause
         ):
             return

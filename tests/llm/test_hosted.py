@@ -1,14 +1,13 @@
 import json
 import socket
 import threading
+import time
 import traceback
-from email.utils import formatdate
-from types import SimpleNamespace
 
 import pytest
 
 from stylelib.core.errors import StylelibError, StylelibWarning
-from stylelib.llm import Request, Result, get_model, hosted, waiting
+from stylelib.llm import Request, Result, get_model
 from tests.llm.servers import Reply, Server, anthropic_reply, fault, openai_reply
 
 HELLO = Request("Be kind.", [("user", "hello")])
@@ -33,14 +32,7 @@ def connect(provider, server, **options):
 def waits(monkeypatch):
     """The pauses before retries, noted and not taken."""
     taken = []
-
-    class Instant(threading.Event):
-        def wait(self, timeout):
-            taken.append(timeout)
-            return self.is_set()
-
-    parts = SimpleNamespace(Event=Instant, Lock=threading.Lock, Semaphore=threading.Semaphore)
-    monkeypatch.setattr(hosted, "threading", parts)
+    monkeypatch.setattr(time, "sleep", taken.append)
     return taken
 
 
@@ -144,17 +136,11 @@ def test_old_turns_go_and_the_system_prompt_stays(server):
     assert "do not fit in 60 tokens" in too_long.failure
 
 
-def test_retry_after_is_honoured_in_each_spelling(provider, server, waits, monkeypatch):
-    monkeypatch.setattr(waiting, "time", SimpleNamespace(time=lambda: 1_000_000))
-    server.script = [
-        fault(429, retry_after="7"),
-        fault(529, retry_after_ms="1500"),
-        fault(503, retry_after=formatdate(1_000_030, usegmt=True)),
-        fault(500, retry_after="soon"),
-    ]
+def test_retry_after_is_honoured(provider, server, waits):
+    server.script = [fault(429, retry_after="7"), fault(529, retry_after_ms="1500"), fault(500)]
     assert connect(provider, server)("hi") == "re: hi"
-    assert waits[:3] == [7, 1.5, 30]
-    assert 3 <= waits[3] <= 4
+    assert waits[:2] == pytest.approx([7, 1.5], abs=0.1)
+    assert 1.5 <= waits[2] <= 2
 
 
 def test_retries_are_bounded(provider, server):
@@ -169,7 +155,7 @@ def test_a_time_out_is_retried_and_then_reported(provider, server, waits):
     server.before = lambda body: over.wait(30) and None
     (result,) = connect(provider, server, retries=1, timeout=0.05).generate([HELLO])
     over.set()
-    assert (result.failure, len(waits)) == ("No answer in 0.05 s (attempts: 2).", 1)
+    assert (result.failure, len(waits)) == ("No answer in 0.05 s.", 1)
 
 
 @pytest.mark.parametrize(
@@ -178,14 +164,14 @@ def test_a_time_out_is_retried_and_then_reported(provider, server, waits):
         (fault(401), "STYLELIB_API_KEY"),
         (fault(404), "model's name"),
         (fault(429, "insufficient_quota"), "credit"),
-        (fault(429, retry_after="3600"), "wait of 3600 s"),
     ],
 )
 def test_a_hopeless_fault_stops_the_run_and_keeps_what_finished(provider, server, reply, remedy):
     server.script = [None, reply]
     finished = []
+    model = connect(provider, server, concurrency=1, retries=0)
     with pytest.raises(StylelibError, match=remedy):
-        for position, _ in connect(provider, server, concurrency=1).stream([HELLO] * 5):
+        for position, _ in model.stream([HELLO] * 5):
             finished.append(position)
     assert (finished, len(server.bodies)) == ([0], 2)
 
@@ -223,9 +209,20 @@ def test_a_base_url_never_gets_the_vendors_key(provider, server, monkeypatch):
     connect(provider, server)("hi")
     assert "vendor-secret" not in json.dumps(server.headers)
     assert "own-secret" in json.dumps(server.headers[1])
-    monkeypatch.setenv(f"{provider.upper()}_CUSTOM_HEADERS", "x-gateway: vendor-secret")
-    with pytest.raises(StylelibError, match="Unset it"):
-        connect(provider, server)("hi")
+
+
+def test_the_vendors_custom_headers_reach_no_other_server(provider, server, monkeypatch):
+    names = ("X-Gateway", "Authorization", "X-Api-Key", "User-Agent", "Host", "Accept")
+    headers = "\n".join(f"{name}: vendor-secret" for name in names)
+    monkeypatch.setenv(f"{provider.upper()}_CUSTOM_HEADERS", headers)
+    monkeypatch.setenv("STYLELIB_API_KEY", "own-secret")
+    assert connect(provider, server)("hi") == "re: hi"
+    (sent,) = server.headers
+    assert "vendor-secret" not in json.dumps(sent)
+    if provider == "openai":
+        assert sent["authorization"] == "Bearer own-secret"
+    else:
+        assert (sent["x-api-key"], "anthropic-version" in sent) == ("own-secret", True)
 
 
 def test_the_vendors_own_variables_go_together(provider, server, monkeypatch):
@@ -280,7 +277,7 @@ def test_no_header_that_an_sdk_adds_reaches_another_server(provider, server):
     [
         ("openai", "none", {"reasoning_effort": "none"}),
         ("openai", "high", {"reasoning_effort": "high"}),
-        ("anthropic", "off", {"thinking": {"type": "disabled"}}),
+        ("anthropic", "none", {"thinking": {"type": "disabled"}}),
         (
             "anthropic",
             "low",

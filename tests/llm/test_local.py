@@ -60,7 +60,7 @@ def test_a_config_alone_gives_no_tokenizer(tmp_path):
 def test_counting_loads_no_weights():
     model = get_model(f"local:{SMOL}")
     assert 15 < model.count_tokens(FRANCE) < 40
-    assert model._network is None
+    assert "_network" not in vars(model)
 
 
 def test_old_turns_go_and_the_system_prompt_stays(smol):
@@ -101,7 +101,7 @@ def test_thinking_that_special_tokens_mark_is_left_out():
     model = get_model(f"local:{SMOL}")
     model._tokenizer.add_special_tokens({"additional_special_tokens": ["[THINK]", "[/THINK]"]})
     tokens = model._tokenizer.encode("[THINK]Hm.[/THINK]Yes.<|im_start|>")
-    assert model._written([], tokens) == "Yes."
+    assert model._text([], tokens) == "Yes."
 
 
 def test_a_folder_with_no_model_pickled_weights_or_no_template_is_refused(smol, tmp_path):
