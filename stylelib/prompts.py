@@ -260,7 +260,8 @@ class PromptMap(storage.Stored):
         return "\n".join(self.insist.replace("{}", line) for line in lines if line)
 
     def to_dict(self) -> dict[str, Any]:
-        """Version 2 adds `calm`, and a slot's `ends` and `share`. It is written only if needed."""
+        """The map as plain JSON values. Version 2 adds `calm`, and a slot's `ends` and `share`."""
+        # The lowest version that holds it, since a stored run resumes only under an equal document.
         body = asdict(self)
         slots = [
             {k: v for k, v in s.items() if s["ends"] or k not in ("ends", "share")}

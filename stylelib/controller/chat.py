@@ -3,11 +3,12 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 from uuid import UUID
 
 import numpy as np
 
+from stylelib.controller.config import Config
 from stylelib.controller.steering import PARROT, echo
 from stylelib.core import storage
 from stylelib.core.dialogue import VectorizerId, utterance_key
@@ -20,9 +21,6 @@ from stylelib.policies.registry import is_registered
 from stylelib.prompts import Levels
 from stylelib.vectorizers.measurable import measurable
 from stylelib.vectorizers.upset import CALM_TURNS, is_upset
-
-if TYPE_CHECKING:
-    from stylelib.controller.config import Controller
 
 
 def _digest(text: str) -> str:
@@ -38,7 +36,7 @@ def _require_text(what: str, text: object) -> None:
         raise StylelibError(f"{what} must be a string, not {type(text).__name__}.")
 
 
-def _like(template: Any, saved: Any) -> Any:
+def _array_like(template: Any, saved: Any) -> Any:
     """A saved array with the shape and type of `template`."""
     array = np.array(saved, dtype=template.dtype)
     if array.shape != template.shape or not np.isfinite(array).all():
@@ -59,6 +57,7 @@ class Chat:
 
     Attributes:
         turns: How many of the user's messages it has seen.
+        user: The style of the latest of them.
         target: The style that the policy asks for now; home before the first turn.
         realised: The style of the reply to the latest message, once that is recorded.
         levels: The level of each instruction slot in the latest prompt.
@@ -66,7 +65,9 @@ class Chat:
         calm: For how many turns, counting the latest, the user's anger or distress keeps it calm.
     """
 
-    def __init__(self, controller: "Controller") -> None:
+    user: Array | None = None
+
+    def __init__(self, controller: Config) -> None:
         self.controller = controller
         self.turns = 0
         self.calm = 0
@@ -76,15 +77,9 @@ class Chat:
         self.delta = ""
         self._state = controller.policy.start(controller.space.home[None])
         self._recent: Array = np.empty((0, len(self.target)))
-        self._user: Array | None = None
         self._foreign = False
         self._seen: set[str] = set()
         self._keys: set[str] = set()
-
-    @property
-    def user(self) -> Array | None:
-        """The style of the user's latest message."""
-        return self._user
 
     def prompt(self, message: str, *, key: str | int | None = None) -> str:
         """Take the user's message, and give the system prompt for the reply.
@@ -118,17 +113,17 @@ class Chat:
             self._state, self._recent = state._replace(style=target[None]), recent
         self.calm = CALM_TURNS if upset else max(self.calm - 1, 0)
         self.levels = settings.prompt_map.levels(target, self.levels)
-        self.delta = self._word(target, self.levels)
-        self.target, self.realised, self._user, self._foreign = target, None, user, foreign
+        self.delta = self._delta(target, self.levels)
+        self.target, self.realised, self.user, self._foreign = target, None, user, foreign
         self._seen.add(said)
         self.turns += 1
 
     def _measurable(self, text: str) -> tuple[Mask, bool]:
-        if self.controller._screens:
+        if self.controller._english_only:
             return measurable(text, self._foreign)
         return np.ones(len(self.target), bool), False
 
-    def _word(self, target: Array, levels: Levels) -> str:
+    def _delta(self, target: Array, levels: Levels) -> str:
         steering, wording = self.controller.steering, self.controller.prompt_map
         if self.calm:
             return "\n".join(filter(None, [wording.heading, wording.calm]))
@@ -187,7 +182,7 @@ class Chat:
             "style": self._state.style.tolist(),
             "memory": {name: array.tolist() for name, array in self._state.memory.items()},
             "target": self.target.tolist(),
-            "user": None if self._user is None else self._user.tolist(),
+            "user": None if self.user is None else self.user.tolist(),
             "realised": None if self.realised is None else self.realised.tolist(),
             "levels": None if self.levels is None else self.levels.tolist(),
             "delta": self.delta,
@@ -204,7 +199,7 @@ class Chat:
         storage.write_json(path, self.to_dict())
 
     @classmethod
-    def restore(cls, controller: "Controller", document: Any) -> Self:
+    def restore(cls, controller: Config, document: Any) -> Self:
         chat, space = cls(controller), controller.space
         with storage.opened("chat", 1, document) as saved:
             if (made_by := VectorizerId(**saved["vectorizer"])) != space.vectorizer:
@@ -212,7 +207,7 @@ class Chat:
                     f"This chat was saved under another vectorizer ({made_by.name}, version "
                     f"{made_by.version}). Resume it with that, or begin again with start()."
                 )
-            # Older files lack the fields that are read with `get`.
+            # A saved chat may lack the fields that are read with `get`.
             chat.turns, chat.calm = saved["turns"], saved.get("calm", 0)
             require_count(0, turns=chat.turns, calm=chat.calm)
             chat.delta, chat._foreign = str(saved["delta"]), bool(saved.get("foreign"))
@@ -227,25 +222,27 @@ class Chat:
             warn("This chat does not say how its space was scaled, so its z-scores are kept.")
 
         def here(values: Any) -> Array:
-            style: Array = _like(space.mean, values)
+            style: Array = _array_like(space.mean, values)
             if refitted and "mean" in saved:
-                mean, scale = (_like(space.mean, saved[name]) for name in ("mean", "scale"))
+                mean, scale = (_array_like(space.mean, saved[name]) for name in ("mean", "scale"))
                 return space.standardise(style * scale + mean)
             return style
 
-        home = self._state.home if refitted else _like(self._state.home, saved["home"])
+        home = self._state.home if refitted else _array_like(self._state.home, saved["home"])
         style, self.target = here(saved["style"][0])[None], here(saved["target"])
         if saved["realised"] is not None:
             self.realised = here(saved["realised"])
         if not self.turns:
             self.target, self._state = home[0], policy.start(home)
             return
-        self.levels = _like(space.mean.astype(np.int8), saved["levels"])
+        self.levels = _array_like(space.mean.astype(np.int8), saved["levels"])
         self._recent = np.vstack([self._recent, *map(here, saved["recent"])])
-        self._user = here(saved.get("user") or saved["recent"][-1])
+        self.user = here(saved.get("user") or saved["recent"][-1])
         # Another policy's memory, or one in other units, starts again from the present style.
         memory = policy.remember(style)
         shapes = {name: np.shape(kept) for name, kept in saved["memory"].items()}
         if not refitted and shapes == {name: kept.shape for name, kept in memory.items()}:
-            memory = {name: _like(kept, saved["memory"][name]) for name, kept in memory.items()}
+            memory = {
+                name: _array_like(kept, saved["memory"][name]) for name, kept in memory.items()
+            }
         self._state = State(home, style, memory)

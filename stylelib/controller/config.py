@@ -1,54 +1,24 @@
-"""The settings that all of a chatbot's conversations share."""
+"""The settings that all of a chatbot's conversations share, and how they measure a text."""
 
-import os
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 import numpy as np
 
-from stylelib import policies, vectorizers
-from stylelib.controller.chat import Chat
+from stylelib import vectorizers
 from stylelib.controller.steering import Steering
-from stylelib.core import storage
-from stylelib.core.dialogue import FEATURES, STUDY_VECTORIZER
-from stylelib.core.errors import StylelibError, checked, require_choice, require_count, warn
+from stylelib.core.dialogue import FEATURES
 from stylelib.core.geometry import Array
 from stylelib.core.space import StyleSpace
 from stylelib.policies import Policy
-from stylelib.policies.registry import require_honest_name
-from stylelib.prompts import BASE_PROMPT, PromptMap
-from stylelib.vectorizers.registry import NameOrTransformer, Transformer
-
-DEFAULT_SPACE = Path(__file__).with_name("default_space.json")
-# With fewer, the persona's standard error is about a third of a standard deviation or more.
-FEW_EXAMPLES = 10
+from stylelib.prompts import PromptMap
+from stylelib.vectorizers.registry import NameOrTransformer
 
 
-def default_space() -> StyleSpace:
-    """The shipped space: the users in DUO's `wow` part, with its neutral bot as persona."""
-    return StyleSpace.load(DEFAULT_SPACE)
-
-
-@dataclass(frozen=True, eq=False, init=False)
-class Controller:
-    """Chooses a chatbot's style, turn by turn. It never changes, so conversations can share it.
-
-    Args:
-        space: The standardised space, with the bot's persona in it.
-        policy: A policy, or its key, such as "cap:kappa=0.5".
-        base_prompt: The start of every system prompt: who the bot is, and its guardrails.
-        prompt_map: The wording of the delta that follows, or its name: "assistant", "small_talk".
-        feedback: What the policy takes as its last style: its own last "target", as in a replay,
-            or the "realised" style of the last reply, as in the paper's Figure 2.
-        window: The policy sees the mean of the user's last `window` messages.
-        steering: How to choose among candidate replies, and whether to insist after a miss.
-        vectorizer: Needed only when the space was fitted with a vectorizer of your own.
-        guards: Whether to stay calm with a user who is upset, and to pass over what cannot be
-            measured. Without them, a chat takes exactly the path of a replay.
-    """
+@dataclass(frozen=True, eq=False)
+class Config:
+    """What a chat needs of its `Controller`, which checks and describes these settings."""
 
     space: StyleSpace
     policy: Policy
@@ -60,168 +30,23 @@ class Controller:
     vectorizer: NameOrTransformer
     guards: bool
 
-    def __init__(
-        self,
-        space: StyleSpace,
-        policy: Policy | str = "hybrid",
-        *,
-        base_prompt: str = BASE_PROMPT,
-        prompt_map: PromptMap | str | None = None,
-        feedback: Literal["target", "realised"] = "target",
-        window: int = 1,
-        steering: Steering | None = None,
-        vectorizer: NameOrTransformer | None = None,
-        guards: bool = True,
-    ) -> None:
-        if not isinstance(space, StyleSpace):
-            raise StylelibError(
-                "A controller needs a StyleSpace. With no logs to fit one on, use "
-                "Controller.from_examples(replies)."
-            )
-        if space.vectorizer == STUDY_VECTORIZER:
-            raise StylelibError(
-                "The study has no text, so nothing can measure new messages in its space. Fit a "
-                "space on a log, or use Controller.from_examples(replies)."
-            )
-        prompt_map, steering = prompt_map or "assistant", steering or Steering()
-        if isinstance(prompt_map, str):
-            prompt_map = PromptMap.named(prompt_map)
-        for name, value, kind in (
-            ("base_prompt", base_prompt, str),
-            ("prompt_map", prompt_map, PromptMap),
-            ("steering", steering, Steering),
-            ("guards", guards, bool),
-        ):
-            if not isinstance(value, kind):
-                raise StylelibError(f"{name} must be a {kind.__name__}, not {value!r}.")
-        require_choice("feedback", feedback, ("target", "realised"))
-        require_count(1, window=window)
-        vectorizer = vectorizer or space.vectorizer.name
-        if isinstance(vectorizer, str) and vectorizer.partition(":")[0] not in vectorizers.NAMES:
-            raise StylelibError(
-                f"{vectorizer!r} is not one of stylelib's vectorizers. If it is your own, pass the "
-                "object itself as `vectorizer=`: a file holds only its name."
-            )
-        space.require(vectorizers.identify(vectorizer), vectorizers.feature_names(vectorizer))
-        vars(self).update(
-            space=space,
-            policy=policies.parse(policy),
-            base_prompt=base_prompt,
-            prompt_map=prompt_map.for_space(space),
-            feedback=feedback,
-            window=int(window),
-            steering=steering,
-            vectorizer=vectorizer,
-            guards=guards,
-        )
-
-    @classmethod
-    def from_examples(
-        cls,
-        replies: Iterable[str],
-        policy: Policy | str = "hybrid",
-        *,
-        space: StyleSpace | None = None,
-        **settings: Any,
-    ) -> Self:
-        """A controller whose persona is the mean style of twenty or so replies in the bot's voice.
-
-        It uses the shipped space unless given another, and takes the settings of `Controller`.
-        """
-        examples = [reply for reply in checked(replies, "example replies") if reply.strip()]
-        if not examples:
-            raise StylelibError("Give a list of example replies, each a string: twenty or so.")
-        if len(examples) < FEW_EXAMPLES:
-            warn(f"A persona from only {len(examples)} example(s) is noisy. Give twenty or so.")
-        draft = cls(space or default_space(), policy, **settings)
-        return replace(draft, space=draft.space.with_persona(draft._loaded.transform(examples)))
-
     @cached_property
-    def _loaded(self) -> Transformer:
+    def _transformer(self) -> Any:
         return vectorizers.get(self.vectorizer)
 
     @cached_property
-    def _screens(self) -> bool:
+    def _english_only(self) -> bool:
         """Whether to pass over all but English prose. One's own vectorizer may read more."""
         ours = self.space.vectorizer.name.partition(":")[0] in vectorizers.NAMES
         return self.guards and ours and self.space.features == FEATURES
 
-    def _style(self, text: str) -> Array:
-        """One text's style, with no warning of a language that the guards will pass over."""
-        loaded: Any = self._loaded
-        raw = loaded.checked_measure([text]) if self._screens else loaded.transform([text])
-        return self.space.standardise(np.asarray(raw)[0])
-
     def measure(self, texts: list[str]) -> Array:
         """The standardised style of each text."""
-        return self.space.standardise(np.asarray(self._loaded.transform(texts)))
+        return self.space.standardise(np.asarray(self._transformer.transform(texts)))
 
-    def warm_up(self) -> None:
-        """Load now, as a server starts, what would otherwise add seconds to the first turns."""
-        self.start().prompt("Warm-up: models load once, ready 9.30, every day.")
-
-    def start(self) -> Chat:
-        """The state of a new conversation."""
-        return Chat(self)
-
-    def resume(self, saved: Mapping[str, Any] | storage.PathLike) -> Chat:
-        """A conversation, from its `to_dict()` or from the file that its `save` wrote.
-
-        It may have begun under another policy or another fit of the space.
-        """
-        if isinstance(saved, str) and saved.lstrip().startswith("{"):
-            raise StylelibError("resume takes a dict or a path. For JSON text, use json.loads.")
-        document = storage.read_json(saved) if isinstance(saved, str | os.PathLike) else saved
-        return Chat.restore(self, document)
-
-    def to_dict(self, *, check: bool = True) -> dict[str, Any]:
-        """The controller as plain JSON values. `check` refuses one that would load as another."""
-        if check:
-            require_honest_name(self.policy)
-        body = {
-            "policy": policies.to_dict(self.policy),
-            "base_prompt": self.base_prompt,
-            "feedback": self.feedback,
-            "window": self.window,
-            "steering": asdict(self.steering),
-            "prompt_map": self.prompt_map.to_dict(),
-            "space": self.space.to_dict(),
-            "guards": self.guards,
-        }
-        return storage.stamp("controller", 1, body)
-
-    @classmethod
-    def from_dict(
-        cls,
-        document: Mapping[str, Any],
-        *,
-        vectorizer: NameOrTransformer | None = None,
-        **settings: Any,
-    ) -> Self:
-        for name in settings:
-            require_choice("setting", name, [field.name for field in fields(cls)])
-        with storage.opened("controller", 1, document) as saved:
-            held: dict[str, Any] = {
-                name: saved[name] for name in ("base_prompt", "feedback", "window")
-            } | {
-                "space": StyleSpace.from_dict(saved["space"]),
-                # A team that rolls back from a rule of its own may no longer have that rule.
-                "policy": settings.get("policy") or policies.from_dict(saved["policy"]),
-                "prompt_map": PromptMap.from_dict(saved["prompt_map"]),
-                "steering": Steering(**saved["steering"]),
-                "guards": saved.get("guards", True),
-            }
-            return cls(**held | settings, vectorizer=vectorizer)
-
-    def save(self, path: storage.PathLike) -> None:
-        """Write the controller as one versioned JSON file."""
-        document = self.to_dict()
-        policies.from_dict(document["policy"])  # An unregistered policy could never be loaded.
-        storage.write_json(path, document)
-
-    @classmethod
-    def load(
-        cls, path: storage.PathLike, *, vectorizer: NameOrTransformer | None = None, **settings: Any
-    ) -> Self:
-        """Read what `save` or `stylelib report` wrote. Settings given here replace the file's."""
-        return cls.from_dict(storage.read_json(path), vectorizer=vectorizer, **settings)
+    def _style(self, text: str) -> Array:
+        """One text's style, with no warning of a language that the guards will pass over."""
+        if self._english_only:
+            return self.space.standardise(self._transformer.checked_measure([text])[0])
+        style: Array = self.measure([text])[0]
+        return style

@@ -3,7 +3,7 @@
 import numpy as np
 
 from stylelib import datasets
-from stylelib.controller.config import DEFAULT_SPACE
+from stylelib.controller.controller import DEFAULT_SPACE
 from stylelib.core.space import StyleSpace
 
 

@@ -44,8 +44,6 @@ class Steering:
             return norm(styles - target)
         return np.nan_to_num(1 - cosine(styles, target), nan=1.0)
 
-    farness = distances  # Its released name
-
     def directions(self, miss: Array, wanted: Array, levels: Levels) -> Levels:
         """Which features to insist on, and which way.
 

@@ -16,9 +16,7 @@ from stylelib.policies.classic import (
     uncapped,
 )
 from stylelib.policies.core import Policy, State, Turn, chain
-from stylelib.policies.registry import from_dict as from_dict
 from stylelib.policies.registry import grid, parse, register
-from stylelib.policies.registry import to_dict as to_dict
 
 __all__ = [
     "Policy",

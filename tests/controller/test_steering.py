@@ -10,9 +10,9 @@ MESSAGE = "lol ok that is so cool"
 
 def test_cosine_prefers_the_direction_and_distance_the_place():
     styles, target = np.array([[5.0, 0.0], [1.0, 1.0], [0.0, 0.0]]), np.array([1.0, 0.0])
-    assert Steering().farness(styles, target) == pytest.approx([0, 1 - 0.5**0.5, 1])
-    assert Steering(nearest="distance").farness(styles, target) == pytest.approx([4, 1, 1])
-    assert Steering().farness(styles, np.zeros(2)) == pytest.approx([5, 2**0.5, 0])
+    assert Steering().distances(styles, target) == pytest.approx([0, 1 - 0.5**0.5, 1])
+    assert Steering(nearest="distance").distances(styles, target) == pytest.approx([4, 1, 1])
+    assert Steering().distances(styles, np.zeros(2)) == pytest.approx([5, 2**0.5, 0])
 
 
 def test_the_nearest_candidate_is_kept_unless_it_parrots():

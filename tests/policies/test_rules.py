@@ -98,7 +98,7 @@ def test_a_bad_policy_names_the_cause(spec, message):
     ],
 )
 def test_a_policy_survives_json_and_its_own_spec(policy):
-    assert policies.from_dict(json.loads(json.dumps(policies.to_dict(policy)))) == policy
+    assert registry.from_dict(json.loads(json.dumps(registry.to_dict(policy)))) == policy
     assert policies.parse(policy.spec) == policy
 
 
@@ -112,7 +112,7 @@ def test_a_students_policy_works_by_name_in_sweeps_and_in_saved_files(monkeypatc
     stage = stage_of([[vector(0, 4)]])
     assert replay(stage, "part:share=0.25").summary().gap[0] == 3
     assert sweep(stage).query("policy == 'part'").gap.tolist() == [3, 0]
-    assert policies.from_dict(policies.to_dict(part(0.1))) == part(0.1)
+    assert registry.from_dict(registry.to_dict(part(0.1))) == part(0.1)
 
 
 def test_our_own_keys_cannot_be_taken():
