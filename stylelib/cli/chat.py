@@ -6,13 +6,12 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-import stylelib as sl
 from stylelib.cli.model_options import add_model_options, adjusted, model_from
-
-if TYPE_CHECKING:
-    from stylelib.controller import Chat, Controller
+from stylelib.controller import Chat, Controller, default_space
+from stylelib.core.geometry import cosine
+from stylelib.logs.lines import example_replies
+from stylelib.loop.talk import Talk
 
 _HEADINGS = ("informal", "sentim.", "length", "readab.", "social", "cognit.", "affect.", "function")
 # A terminal would obey these, and a model's reply is only to be read.
@@ -26,15 +25,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="KEY[:NAME=VALUE,…]",
         help="such as uncapped or cap:kappa=1 (default: hybrid, or the saved controller's)",
     )
-    add("--examples", metavar="FILE", help="replies in the bot's voice, one a line, as the persona")
     add("--seed", type=int, default=0, help="for the model's draws (default: 0)")
     add_model_options(parser)
 
 
-def _controller(args: argparse.Namespace) -> "Controller":
-    from stylelib.controller import Controller, default_space
-    from stylelib.logs.lines import example_replies
-
+def _controller(args: argparse.Namespace) -> Controller:
     base = Controller.load(args.controller) if args.controller else Controller(default_space())
     if args.examples:
         persona = Controller.from_examples(example_replies(args.examples), space=base.space)
@@ -60,23 +55,19 @@ def _messages() -> Iterator[str]:
             yield message
 
 
-def _styles(chat: "Chat") -> str:
+def _styles(chat: Chat) -> str:
     rows = {"you": chat.user, "target": chat.target, "reply": chat.realised}
     lines = [" " * 11 + "".join(f"{heading:>9}" for heading in _HEADINGS)]
     for name, style in rows.items():
         if style is not None:
             lines.append(f"  {name:<9}" + "".join(f"{value:>+9.2f}" for value in style))
     if chat.realised is not None and chat.user is not None:
-        lines.append(
-            f"  synchrony {sl.metrics.cosine(chat.realised, chat.user):+.2f}, "
-            f"tracking {sl.metrics.cosine(chat.realised, chat.target):+.2f}"
-        )
+        synchrony, tracking = cosine(chat.realised, chat.user), cosine(chat.realised, chat.target)
+        lines.append(f"  synchrony {synchrony:+.2f}, tracking {tracking:+.2f}")
     return "\n".join([*lines, f"  delta: {' '.join(chat.delta.splitlines()) or 'none'}", ""])
 
 
 def run(args: argparse.Namespace) -> int:
-    from stylelib.loop.talk import Talk
-
     model = model_from(args)
     talk = Talk(_controller(args), history=args.history, seed=args.seed)
     failed = False

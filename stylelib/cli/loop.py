@@ -3,19 +3,19 @@
 import argparse
 import sys
 from dataclasses import replace
-from typing import TYPE_CHECKING
+
+import pandas as pd
 
 import stylelib as sl
+from stylelib import datasets
 from stylelib.cli.log_options import add_log_options, log_options
 from stylelib.cli.model_options import add_model_options, adjusted, model_from
 from stylelib.cli.output import add_format, emit
 from stylelib.core.errors import StylelibError
 from stylelib.core.names import with_ends
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from stylelib.loop import Loop
+from stylelib.datasets.loading import is_name
+from stylelib.logs import session_columns
+from stylelib.loop import Loop, differences, scripts, summarise
 
 _POLICIES = ("static", "uncapped", "hybrid")
 _COMPARED = ("synchrony", "stability", "coherence", "lsm")
@@ -40,25 +40,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--dry-run", action="store_true", help="count the calls and tokens left, and call nothing")
     add("--max-calls", type=int, metavar="N", help="stop rather than make more calls than this")
     add("--by-turn", action="store_true", help="print every turn with its reply, not the summary")
-    add("--examples", metavar="FILE", help="replies in the bot's voice, one a line, as the persona")
     add_format(parser)
     add_model_options(parser)
     add_log_options(parser)
 
 
-def _controllers(args: argparse.Namespace, base: "sl.Controller") -> dict[str, "sl.Controller"]:
+def _controllers(args: argparse.Namespace, base: sl.Controller) -> dict[str, sl.Controller]:
     given = args.policy or ([base.policy] if args.controller else _POLICIES)
     chosen = sl.replays.results.named_policies(dict.fromkeys(map(sl.policies.parse, given)).keys())
     return {name: replace(base, policy=policy) for name, policy in chosen.items()}
 
 
-def _loop(args: argparse.Namespace) -> "tuple[Loop, dict[str, object]]":
+def _loop(args: argparse.Namespace) -> tuple[Loop, dict[str, object]]:
     """The loop, and the user of each session, where that is known."""
-    from stylelib import datasets
-    from stylelib.datasets.loading import is_name
-    from stylelib.logs import session_columns
-    from stylelib.loop import Loop, scripts
-
     model = model_from(args)
     if args.controller and args.examples:
         raise StylelibError("A saved controller has its persona: give --examples or --controller.")
@@ -84,9 +78,7 @@ def _tell(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def _print(turns: "pd.DataFrame", people: dict[str, object], args: argparse.Namespace) -> None:
-    from stylelib.loop import differences, summarise
-
+def _print(turns: pd.DataFrame, people: dict[str, object], args: argparse.Namespace) -> None:
     if args.by_turn:
         # A terminal has no room for the vectors.
         columns = ["policy", "session", "turn", "synchrony", "tracking", "stability", "reply"]

@@ -3,11 +3,11 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from stylelib.controller import Controller
-    from stylelib.llm import Model
+from stylelib.controller import Controller
+from stylelib.llm import Model, get_model
+from stylelib.prompts import PRESETS, PromptMap
 
 _FOR_MODEL = """base_url max_tokens max_prompt_tokens temperature top_p reasoning concurrency
     retries timeout"""
@@ -36,6 +36,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("the controller").add_argument
     add("--controller", metavar="FILE", help="a saved controller; the options below override it")
+    add("--examples", metavar="FILE", help="replies in the bot's voice, one a line, as the persona")
     add("--base-prompt", metavar="TEXT", help="the start of every system prompt")
     add(
         "--prompt-map",
@@ -57,16 +58,12 @@ def _given(args: argparse.Namespace, *names: str) -> dict[str, Any]:
     return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
 
 
-def model_from(args: argparse.Namespace) -> "Model":
-    from stylelib.llm import get_model
-
+def model_from(args: argparse.Namespace) -> Model:
     return get_model(args.model, **_given(args, *_FOR_MODEL.split()))
 
 
-def adjusted(controller: "Controller", args: argparse.Namespace) -> "Controller":
+def adjusted(controller: Controller, args: argparse.Namespace) -> Controller:
     """The controller, with whatever the options change."""
-    from stylelib.prompts import PRESETS, PromptMap
-
     changes = _given(args, "base_prompt", "feedback", "window")
     if (wording := args.prompt_map) is not None:
         named = wording in PRESETS and not Path(wording).is_file()

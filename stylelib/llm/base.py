@@ -124,9 +124,9 @@ class Model(ABC):
         # Left out when unset, since a run's file is named for its settings.
         return {k: v for k, v in asdict(self._settings).items() if v or k != "reasoning"}
 
-    @abstractmethod
     def _write(self, draws: list[Draw]) -> Iterator[tuple[Draw, Result]]:
-        """Each draw with its result, as they finish."""
+        """Each draw with its result, as they finish. A subclass has this, or its own `stream`."""
+        raise NotImplementedError
 
     @abstractmethod
     def _length(self, system: str, turns: Turns) -> int:

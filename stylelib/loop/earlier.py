@@ -1,4 +1,4 @@
-"""Going on with a run that an earlier stylelib began, whose turns are paid for."""
+"""Stored runs that began under other defaults. Their turns are paid for, so they go on as begun."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,14 +10,13 @@ from stylelib.core.space import StyleSpace
 from stylelib.prompts import PromptMap
 
 
-def as_it_was(controller: Controller, header: Mapping[str, Any], name: str) -> Controller:
-    """What the same code would have made of this controller when the run with `header` began."""
-    if header["version"] == 1:
-        default = controller.prompt_map == PromptMap.named("assistant").for_space(controller.space)
-        wording = "small_talk" if default else controller.prompt_map
-        controller = replace(controller, prompt_map=wording, guards=False)  # type: ignore[arg-type]
-    # A space that is fitted again on the same text differs a little after a correction.
-    if header.get("revision", 1) < REVISION:
+def with_defaults_of(header: Mapping[str, Any], name: str, controller: Controller) -> Controller:
+    """The controller called `name`, under the defaults of the run with this header."""
+    if header["version"] == 1:  # It has no guards, and its default wording is small talk.
+        if controller.prompt_map == PromptMap.named("assistant").for_space(controller.space):
+            controller = replace(controller, prompt_map=PromptMap.named("small_talk"))
+        controller = replace(controller, guards=False)
+    if header.get("revision", 1) < REVISION:  # The same text fits a slightly different space.
         saved = header["settings"]["controllers"][name]["space"]
         controller = replace(controller, space=StyleSpace.from_dict(saved))
     return controller

@@ -13,7 +13,7 @@ from stylelib.core import storage
 from stylelib.core.dialogue import REVISION
 from stylelib.core.errors import StylelibError
 
-VERSION = 2  # In version 1, controllers had no guards, and small talk was the default wording.
+VERSION = 2  # `earlier` has what sets version 1 apart.
 
 
 class Entry(NamedTuple):
@@ -79,11 +79,11 @@ def _parsed(line: bytes) -> Any:
 
 
 def _require_same(saved: Mapping[str, Any], ours: Mapping[str, Any]) -> None:
-    def spelled(name: str) -> str:
-        was, now = saved.get(name), ours.get(name)
-        return f"{name} (was {was}, now {now})" if len(f"{was}{now}") < 120 else name
-
-    if changed := [spelled(key) for key in {**saved, **ours} if saved.get(key) != ours.get(key)]:
+    changed = []
+    for name in {**saved, **ours}:
+        if (was := saved.get(name)) != (now := ours.get(name)):
+            changed.append(f"{name} (was {was}, now {now})" if len(f"{was}{now}") < 120 else name)
+    if changed:
         raise StylelibError(f"It was begun with other settings: {', '.join(changed)}.")
 
 
@@ -105,8 +105,8 @@ class Journal:
         self._path = path
         written = _written(path, settings)
         self.entries = _without_outage(written)
-        # Why each turn that is to be tried again failed the last time.
-        self.earlier = written if self.entries else {}
+        # With the failures that are to be tried again.
+        self.last_attempt = written if self.entries else {}
         fresh = storage.stamp("run", VERSION, {"revision": REVISION, "settings": settings})
         header = read_header(path) if self.entries else fresh
         lines = [header, *(entry._asdict() for entry in self.entries.values())]

@@ -4,9 +4,10 @@ import hashlib
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,8 +19,8 @@ from stylelib.core import storage
 from stylelib.core.errors import StylelibError, require_count, warn
 from stylelib.llm import Model, Request, Result
 from stylelib.loop import journal
-from stylelib.loop.earlier import as_it_was
-from stylelib.loop.journal import Entry
+from stylelib.loop.earlier import with_defaults_of
+from stylelib.loop.journal import Entry, Journal
 from stylelib.loop.scores import Observation, observe, tabulate
 from stylelib.loop.scripts import Script
 from stylelib.loop.streak import Streak
@@ -33,7 +34,9 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-class _Seat(NamedTuple):
+class _Session(NamedTuple):
+    """One script under one policy. Under a placebo, `decoys` are what the controller is shown."""
+
     policy: str
     script: Script
     talk: Talk
@@ -53,6 +56,16 @@ class _Seat(NamedTuple):
         tokens = result.prompt_tokens, result.completion_tokens
         drawn = list(result.texts) if len(result.texts) > 1 else []
         return Entry(*self.key, reply, result.failure, cut, *tokens, drawn)
+
+    def finish(self, entry: Entry) -> Observation:
+        """Take the turn's outcome into the chat, and give what is to be scored."""
+        _, message = self.talk.messages[-1]
+        if entry.reply:
+            self.talk.hear(entry.reply)
+        seen = observe(entry, message, self.talk.chat)
+        if self.decoys:
+            seen["user"] = self.talk.chat.controller.measure([message])[0]
+        return seen
 
 
 @dataclass(frozen=True)
@@ -118,11 +131,11 @@ class Loop:
         return next((each for each in others if self._begun_in(each)), path)
 
     def _begun_in(self, path: Path) -> "Loop | None":
-        """The loop that began `path`, if it is this one as an earlier stylelib would make it."""
+        """This loop under the defaults of the run in `path`, if it is then that very run."""
         with suppress(OSError, LookupError, TypeError, AttributeError, StylelibError):
             header = journal.read_header(path)
             controllers = {
-                key: as_it_was(one, header, key) for key, one in self.controllers.items()
+                name: with_defaults_of(header, name, one) for name, one in self.controllers.items()
             }
             loop = replace(self, controllers=controllers)
             if digest(loop._settings) == digest(header["settings"]):
@@ -139,20 +152,11 @@ class Loop:
         )
         return loop
 
-    def _blocks(self) -> Iterator[list[_Seat]]:
-        others = [s.messages if self.placebo else () for s in (*self.scripts[1:], self.scripts[0])]
-        pairs = list(zip(self.scripts, others, strict=True))
-        for start in range(0, len(pairs), BLOCK):
-            yield [
-                _Seat(name, own, self._talk(controller, own), decoys)
-                for own, decoys in pairs[start : start + BLOCK]
-                for name, controller in self.controllers.items()
-            ]
-
-    def _talk(self, controller: Controller, script: Script) -> Talk:
-        return Talk(
-            controller, history=self.history, seed=self.seed, key=script.key, opening=script.opening
-        )
+    def _sessions(self) -> Iterator[_Session]:
+        for script, other in zip(self.scripts, [*self.scripts[1:], self.scripts[0]], strict=True):
+            for name, controller in self.controllers.items():
+                talk = Talk(controller, self.history, self.seed, script.key, script.opening)
+                yield _Session(name, script, talk, other.messages if self.placebo else ())
 
     def plan(self, path: storage.PathLike | None = None) -> pd.DataFrame:
         """A dry run: for each policy, what is left to pay for. Nothing is called or written.
@@ -164,19 +168,17 @@ class Loop:
         longest = self.model.settings["max_tokens"]
         columns = ["turns", "done", "calls", "prompt_tokens", "completion_tokens"]
         rows = []
-        for seat in (seat for block in loop._blocks() for seat in block):
-            for _ in seat.script.messages:
-                request = seat.ask()
-                if entry := done.get(seat.key):
-                    costs = [1, 1, 0, 0, 0]
-                    if entry.reply:
-                        seat.talk.hear(entry.reply)
+        for session in loop._sessions():
+            for _ in session.script.messages:
+                request = session.ask()
+                if entry := done.get(session.key):
+                    session.finish(entry)
+                    rows.append([session.policy, 1, 1, 0, 0, 0])
                 else:
                     calls = self.model.calls(request)
                     prompt = calls * self.model.count_tokens(request)
-                    costs = [1, 0, calls, prompt, request.n * longest]
-                    seat.talk.messages.append(("bot", " ".join(["the"] * longest)))
-                rows.append([seat.policy, *costs])
+                    session.talk.messages.append(("bot", " ".join(["the"] * longest)))
+                    rows.append([session.policy, 1, 0, calls, prompt, request.n * longest])
         table = pd.DataFrame(rows, columns=["policy", *columns])
         return table.groupby("policy", sort=False, as_index=False).sum()
 
@@ -201,42 +203,26 @@ class Loop:
             journal.opened(path, loop._settings) as file,
             tqdm(total=self.size, initial=len(file.entries), unit="turn", **quiet) as bar,
         ):
-            run = _Run(self.model, file, bar, math.inf if max_calls is None else max_calls)
-            for seats in loop._blocks():
-                while seats:
-                    seats = run.advance(seats)
-        return tabulate(run.observations, list(self.controllers))
+            seen = loop._play(file, bar, math.inf if max_calls is None else max_calls)
+            return tabulate(list(seen), list(self.controllers))
 
-
-class _Run:
-    def __init__(self, model: Model, file: journal.Journal, bar: Any, calls_left: float) -> None:
-        self._model, self._file, self._bar, self._calls_left = model, file, bar, calls_left
-        self._streak = Streak(file.earlier)
-        self.observations: list[Observation] = []
-
-    def advance(self, seats: list[_Seat]) -> list[_Seat]:
-        """Take each chat one turn on, and give those that can go further."""
-        due = []
-        for seat in seats:
-            request = seat.ask()
-            calls = self._model.calls(request)
-            if seat.key not in self._file.entries and calls <= self._calls_left:
-                self._calls_left -= calls
-                due.append((seat, request))
-        if due:
-            with closing(self._model.stream([request for _, request in due])) as results:
-                for position, result in results:
-                    self._file.add(entry := due[position][0].entry(result))
-                    self._bar.update()
-                    self._streak.see(entry)
-        # Old turns and new take this one path, so a resumed chat is in the state that it was in.
-        finished = [seat for seat in seats if seat.key in self._file.entries]
-        for seat in finished:
-            entry, message = self._file.entries[seat.key], seat.talk.messages[-1][1]
-            if entry.reply:
-                seat.talk.hear(entry.reply)
-            seen = observe(entry, message, seat.talk.chat)
-            if seat.decoys:
-                seen["user"] = seat.talk.chat.controller.measure([message])[0]
-            self.observations.append(seen)
-        return [seat for seat in finished if seat.talk.chat.turns < len(seat.script.messages)]
+    def _play(self, file: Journal, bar: Any, calls_left: float) -> Iterator[Observation]:
+        """Each finished turn. The chats of a block take their next turn together."""
+        sessions, streak = self._sessions(), Streak(file.last_attempt)
+        while block := list(islice(sessions, BLOCK * len(self.controllers))):
+            while block:
+                asking, requests = [], []
+                for session in block:
+                    request = session.ask()
+                    if session.key not in file.entries and self.model.calls(request) <= calls_left:
+                        calls_left -= self.model.calls(request)
+                        asking.append(session)
+                        requests.append(request)
+                for position, result in self.model.stream(requests):
+                    file.add(entry := asking[position].entry(result))
+                    bar.update()
+                    streak.see(entry)
+                # Stored turns and new take this one path, so a resumed chat is as it was.
+                block = [session for session in block if session.key in file.entries]
+                yield from (session.finish(file.entries[session.key]) for session in block)
+                block = [each for each in block if each.talk.chat.turns < len(each.script.messages)]

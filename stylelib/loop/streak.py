@@ -16,18 +16,18 @@ def _cause(entry: Entry) -> str:
 
 
 class Streak:
-    """The latest turns, if all have failed alike. `earlier` has the turns of the last attempt."""
+    """The latest turns, if all have failed alike."""
 
-    def __init__(self, earlier: Entries) -> None:
-        self._earlier = earlier
+    def __init__(self, last_attempt: Entries) -> None:
+        self._last_attempt = last_attempt
         self._failed: list[Entry] = []
 
     def see(self, entry: Entry) -> None:
-        cause, before = _cause(entry), self._earlier.get(entry.key)
+        """Take a finished turn, and raise a StylelibError if the run should stop."""
+        cause, before = _cause(entry), self._last_attempt.get(entry.key)
         # A turn that always fails must not bar the way to the rest each time that a run resumes.
-        if (entry.failure or "").startswith(MESSAGE_FAULTS) or (
-            cause and before and _cause(before) == cause
-        ):
+        failed_so_before = cause and before and _cause(before) == cause
+        if failed_so_before or cause.startswith(MESSAGE_FAULTS):
             return
         self._failed = [each for each in [*self._failed, entry] if cause and _cause(each) == cause]
         messages = {(each.session, each.turn) for each in self._failed}

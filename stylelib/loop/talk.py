@@ -25,7 +25,7 @@ class Talk:
     """
 
     def __init__(
-        self, controller: Controller, *, history: int, seed: int, key: str = "", opening: str = ""
+        self, controller: Controller, history: int, seed: int, key: str = "", opening: str = ""
     ) -> None:
         require_count(0, history=history, seed=seed)
         self.chat = controller.start()
@@ -37,7 +37,7 @@ class Talk:
         """Given a `decoy`, the controller takes its style from that. The model never sees it."""
         system = self.chat.prompt(message if decoy is None else decoy)
         self.messages.append(("user", message))
-        # The seed leaves the policy out, so that policies are compared on the same draws.
+        # The seed leaves the policy out, so that a server can give all policies the same draws.
         digest = hashlib.sha256(json.dumps([*self._identity, self.chat.turns]).encode()).digest()
         seed = int.from_bytes(digest[:4]) >> 2
         recent = self.messages[-self._history - 1 :]

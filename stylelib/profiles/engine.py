@@ -1,12 +1,12 @@
 """The profile engine: it buffers each user's messages, and now and then has them analysed."""
 
 import asyncio
-import inspect
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from inspect import isawaitable, iscoroutine, iscoroutinefunction
 from typing import Any
 
 from stylelib.core.errors import StylelibError, require_between, require_count
@@ -114,26 +114,24 @@ class StyleAdaptationEngine:
             raise StylelibError(_AWAIT_IT)
         if analysis := self._accept(user_id, message):
             with self._settling(analysis):
-                answer = self._consult(analysis.messages)
-                if inspect.iscoroutine(answer):
-                    answer.close()
+                found = self._analyse(analysis.messages)
+                if iscoroutine(found):
+                    found.close()
                     raise StylelibError(_AWAIT_IT)
-                analysis.reading = self._read(answer)
+                analysis.reading = found
         return self._outcome(user_id, analysis)
 
     async def aingest_user_message(self, user_id: Hashable, message: str) -> Ingestion:
         """`ingest_user_message` for asyncio. Whatever would block the loop runs in a thread."""
-        if self._on_missing and _checked(user_id, message) and user_id not in self:
+        if self._on_missing and _kept_text(user_id, message) and user_id not in self:
             await asyncio.to_thread(self._fetch, user_id)
         if analysis := self._accept(user_id, message):
             with self._settling(analysis):
                 if _is_async(self._invoker):
-                    answer = self._consult(analysis.messages)
+                    found = self._analyse(analysis.messages)
                 else:
-                    answer = await asyncio.to_thread(self._consult, analysis.messages)
-                analysis.reading = self._read(
-                    await answer if inspect.isawaitable(answer) else answer
-                )
+                    found = await asyncio.to_thread(self._analyse, analysis.messages)
+                analysis.reading = parse_answer(await found) if isawaitable(found) else found
         if self._users.crowded:
             return await asyncio.to_thread(self._outcome, user_id, analysis)
         return self._outcome(user_id, analysis)
@@ -209,7 +207,7 @@ class StyleAdaptationEngine:
             pass
 
     def _accept(self, user_id: Hashable, message: str) -> _Analysis | None:
-        if not (text := _checked(user_id, message)):
+        if not (text := _kept_text(user_id, message)):
             return None
         with self._users.using(user_id, self._stored) as user:
             user.messages.append(text)
@@ -228,14 +226,12 @@ class StyleAdaptationEngine:
                 user.due_in = min(user.due_in, CALM_TURNS - 1)
         return analysis
 
-    def _consult(self, messages: list[str]) -> Any:
-        return (
-            measure(messages) if self._invoker is None else self._invoker(analysis_prompt(messages))
-        )
-
-    def _read(self, answer: Any) -> Reading | None:
-        reading: Reading | None = answer if self._invoker is None else parse_answer(answer)
-        return reading
+    def _analyse(self, messages: list[str]) -> Any:
+        """A reading, or None for no English prose, or the invoker's answer if it is yet to come."""
+        if self._invoker is None:
+            return measure(messages)
+        answer = self._invoker(analysis_prompt(messages))
+        return answer if isawaitable(answer) else parse_answer(answer)
 
     @contextmanager
     def _settling(self, analysis: _Analysis) -> Iterator[None]:
@@ -274,7 +270,7 @@ class StyleAdaptationEngine:
         return Ingestion(profile, analysis.updated, analysis.error or unstored)
 
 
-def _checked(user_id: object, message: object) -> str:
+def _kept_text(user_id: object, message: object) -> str:
     """The part of a message that is kept."""
     # With None for an id, all anonymous users would share one profile.
     if user_id is None or not isinstance(user_id, Hashable):
@@ -285,7 +281,7 @@ def _checked(user_id: object, message: object) -> str:
 
 
 def _is_async(function: Any) -> bool:
-    return any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
+    return any(map(iscoroutinefunction, (function, type(function).__call__)))
 
 
 def _safe(error: Exception) -> str:

@@ -16,11 +16,6 @@ STRUCTURES = ("prose", "mixed", "bullets")
 _KIND, _VERSION = "profile", 1
 
 
-def confidence(buffered: int) -> float:
-    """1 − exp(−n / 15), for n messages in the buffer. It counts evidence; it is no probability."""
-    return 1 - math.exp(-buffered / 15)
-
-
 def snake_case(document: Mapping[str, Any]) -> dict[str, Any]:
     """`emotionalTone` and `Emotional tone` both become `emotional_tone`."""
     return {re.sub(r"(?<=[a-z])(?=[A-Z])| ", "_", str(k)).lower(): v for k, v in document.items()}
@@ -68,7 +63,7 @@ class StyleProfile(Reading, Stored):
         structure_preference: `prose`, `mixed` or `bullets`.
         humor_tolerance: From no jokes to many.
         sample_size: How many messages the last analysis read.
-        confidence: 1 − exp(−n / 15), for the n messages then in the buffer.
+        confidence: 1 − exp(−n / 15), for the n messages then in the buffer. It is no probability.
         last_updated_at: When that was, in ISO 8601.
     """
 
@@ -96,7 +91,7 @@ class StyleProfile(Reading, Stored):
         return cls(
             **asdict(reading),
             sample_size=read,
-            confidence=confidence(buffered),
+            confidence=1 - math.exp(-buffered / 15),
             last_updated_at=now,
         )
 
