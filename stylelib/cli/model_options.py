@@ -28,7 +28,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         "--concurrency",
         type=int,
         metavar="N",
-        help="calls under way at once (default: 4), or a local model's batch (default: 16)",
+        help="calls under way at once (default: 4), or a local model's batch (default: 64)",
     )
     add("--retries", type=int, metavar="N", help="after a rate limit or a fault (default: 4)")
     add("--timeout", type=float, metavar="SECONDS", help="for each answer (default: 120)")

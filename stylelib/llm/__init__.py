@@ -33,7 +33,7 @@ def get_model(
         max_prompt_tokens: Old turns are dropped until the prompt is no longer than this.
         temperature: None leaves it unset. A local model then samples at 1, and is greedy at 0.
         top_p: None leaves it unset.
-        concurrency: Calls under way at once (4), or a local model's candidates in a batch (16).
+        concurrency: Calls under way at once (4), or a local model's candidates in a batch (64).
         base_url: A server of the provider's format. Its key, if any, is STYLELIB_API_KEY.
         retries: Further attempts after a rate limit, a server's error or a time-out.
         timeout: The seconds to wait for each answer.
@@ -49,7 +49,7 @@ def get_model(
     errors.require_choice("model provider", provider, ("local", "openai", "anthropic"))
     settings = Settings(max_tokens, max_prompt_tokens, temperature, top_p, reasoning)
     if concurrency is None:
-        concurrency = 16 if provider == "local" else 4
+        concurrency = 64 if provider == "local" else 4
     errors.require_count(1, concurrency=concurrency)
     errors.require_count(0, retries=retries)
     errors.require_positive(timeout=timeout)

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import takewhile
 from typing import Any
 
 from stylelib.core.errors import StylelibError
@@ -14,8 +13,6 @@ from stylelib.core.thinking import without_thinking
 from stylelib.llm.base import Draw, Model, Result, Settings, Turns, as_messages
 
 _EXAMPLE = "HuggingFaceTB/SmolLM2-360M-Instruct"
-# `generate` draws from torch's one random stream, so threads must take turns to keep their seeds.
-_GENERATING = threading.Lock()
 
 
 class LocalModel(Model):
@@ -25,6 +22,7 @@ class LocalModel(Model):
         super().__init__(f"local:{source}", settings)
         self._source = source
         self._batch_size = batch_size
+        self._loading = threading.Lock()
 
     def _write(self, draws: list[Draw]) -> Iterator[tuple[Draw, Result]]:
         prompts = {draw.position: self._encode(draw.system, draw.turns) for draw in draws}
@@ -42,25 +40,15 @@ class LocalModel(Model):
 
     def _generate(self, prompts: list[list[int]], seed: int) -> list[list[int]]:
         """The tokens of each prompt's reply, up to the one that ends it."""
-        import torch
+        from stylelib.llm.generating import replies
 
-        encoder_decoder = self._config.is_encoder_decoder
-        inputs = self._tokenizer.pad(
-            {"input_ids": prompts},
-            padding_side="right" if encoder_decoder else "left",
-            return_attention_mask=True,
-            return_tensors="pt",
-        )
-        with _GENERATING, torch.random.fork_rng():
+        side = "right" if self._config.is_encoder_decoder else "left"
+        padded = self._tokenizer.pad(
+            {"input_ids": prompts}, padding_side=side, return_attention_mask=True
+        ).convert_to_tensors("pt")
+        with self._loading:
             network = self._network
-            inputs = inputs.to(network.device)
-            cached = {} if encoder_decoder else _read_once(network, inputs, prompts)
-            torch.manual_seed(seed)
-            output = network.generate(**inputs, **cached)
-        # The output opens with the prompt, or with the token that starts a decoder.
-        rows = output[:, 1 if encoder_decoder else inputs["input_ids"].shape[1] :].tolist()
-        stops = network.generation_config.eos_token_id
-        return [list(takewhile(lambda token: token not in stops, row)) for row in rows]
+        return replies(network, padded["input_ids"], padded["attention_mask"], seed)
 
     def _text(self, prompt: list[int], tokens: list[int]) -> str:
         """A reply's text. Special tokens go last, as they may be what marks its thinking."""
@@ -97,7 +85,9 @@ class LocalModel(Model):
     def _network(self) -> Any:
         from transformers import GenerationConfig
 
-        device, dtype = _best_hardware()
+        from stylelib.llm.generating import best_hardware
+
+        device, dtype = best_hardware()
         kind = "Seq2SeqLM" if self._config.is_encoder_decoder else "CausalLM"
         network = self._load(f"AutoModelFor{kind}", dtype=dtype).to(device)
         # Of the model's own settings only its tokens stay: a run's file must name all the others.
@@ -157,34 +147,6 @@ class LocalModel(Model):
                     )
                 )
         raise StylelibError(f"The chat template of {self.name} refuses a plain chat.")
-
-
-def _read_once(network: Any, inputs: Any, prompts: list[list[int]]) -> dict[str, Any]:
-    """A cache for `generate`, if rows share a prompt. On a CPU, reading is most of the work."""
-    import torch
-
-    firsts = [prompts.index(prompt) for prompt in prompts]
-    distinct, rows = torch.tensor(firsts, device=network.device).unique(return_inverse=True)
-    if len(distinct) == len(prompts):
-        return {}
-    # The last token is left for `generate` to go on from.
-    starts = {name: tensor[distinct, :-1] for name, tensor in inputs.items()}
-    cache = network.generate(**starts, max_new_tokens=1, return_dict_in_generate=True).cache
-    cache.reorder_cache(rows)
-    return {"cache": cache}
-
-
-def _best_hardware() -> tuple[str, str]:
-    """The device, and bfloat16 where it is native. Emulated, it is slower than float32."""
-    import torch
-
-    if torch.cuda.is_available():
-        device, native = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
-    elif torch.backends.mps.is_available():
-        device, native = "mps", False
-    else:
-        device, native = "cpu", getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
-    return device, "bfloat16" if native else "float32"
 
 
 def _layouts(system: str, turns: Turns) -> Iterator[list[dict[str, str]]]:

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.model
 
 PROMPTS = ["w5 w6 w7 w8 w9 w21 w22", "w5 w6 w7 w20", "w30 w31", "w5 w6 w7 w20", "w5 w6"]
 STOPS = [1, 2, 3]
-LIMIT = 12
+LIMIT = 20
 
 
 def tiny_network(kind):
@@ -61,7 +61,8 @@ def requests(n, seed=0):
 
 @pytest.mark.parametrize(("n", "batch"), [(1, 3), (2, 3), (2, 16)])
 def test_a_greedy_reply_is_the_same_in_a_batch_as_alone(tiny, n, batch, monkeypatch):
-    monkeypatch.setattr("stylelib.llm.local._best_hardware", lambda: ("cpu", "float32"))
+    monkeypatch.setattr("stylelib.llm.generating.best_hardware", lambda: ("cpu", "float32"))
+    monkeypatch.setattr("stylelib.llm.generating._CHUNK", 4)
     name, network, tokenizer = tiny
     model = get_model(name, max_tokens=LIMIT, temperature=0, concurrency=batch)
     for prompt, result in zip(PROMPTS, model.generate(requests(n)), strict=True):
