@@ -47,13 +47,7 @@ def get_model(
             f"local:HuggingFaceTB/SmolLM2-360M-Instruct or {EXAMPLE_MODEL}."
         )
     errors.require_choice("model provider", provider, ("local", "openai", "anthropic"))
-    settings = Settings(
-        max_tokens,
-        max_prompt_tokens,
-        temperature,
-        top_p,
-        "none" if reasoning == "off" else reasoning,
-    )
+    settings = Settings(max_tokens, max_prompt_tokens, temperature, top_p, reasoning)
     if concurrency is None:
         concurrency = 64 if provider == "local" else 4
     errors.require_count(1, concurrency=concurrency)

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -10,45 +10,47 @@ from typing import Any
 from stylelib.core.errors import StylelibError
 from stylelib.core.pretrained import pretrained
 from stylelib.core.thinking import without_thinking
-from stylelib.llm.base import (
-    Model,
-    Request,
-    Result,
-    Settings,
-    Turns,
-    UnfitRequestError,
-    as_messages,
-)
+from stylelib.llm.base import Draw, Model, Result, Settings, Turns, as_messages
+
+_EXAMPLE = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 
 class LocalModel(Model):
-    """Decodes up to `rows` candidates at once, of as many requests as that allows."""
+    """Writes up to `batch_size` candidates at once, with transformers' `generate`."""
 
-    def __init__(self, source: str, settings: Settings, rows: int) -> None:
+    def __init__(self, source: str, settings: Settings, batch_size: int) -> None:
         super().__init__(f"local:{source}", settings)
         self._source = source
-        self._rows = rows
+        self._batch_size = batch_size
         self._loading = threading.Lock()
-        self._network: Any = None
 
-    def stream(self, requests: Sequence[Request]) -> Generator[tuple[int, Result], None, None]:
-        prompts = {}
-        for position, request in enumerate(requests):
-            try:
-                prompts[position] = self._encode(request.system, self._fit(request))
-            except UnfitRequestError as error:
-                yield position, Result(failure=str(error))
-        if not prompts:
-            return
-        network = self._weights()
-        from stylelib.llm.decoding import Job, decode
+    def _write(self, draws: list[Draw]) -> Iterator[tuple[Draw, Result]]:
+        prompts = {draw.position: self._encode(draw.system, draw.turns) for draw in draws}
+        # Prompts of like length go together, since padding costs as much as text.
+        draws = sorted(draws, key=lambda draw: len(prompts[draw.position]))
+        for start in range(0, len(draws), self._batch_size):
+            batch = draws[start : start + self._batch_size]
+            seed = sum(draw.seed for draw in batch)
+            replies = self._generate([prompts[draw.position] for draw in batch], seed)
+            for draw, reply in zip(batch, replies, strict=True):
+                prompt = prompts[draw.position]
+                draft = self._text(prompt, reply), len(reply) == self._settings.max_tokens
+                # A request is one call, so its prompt counts once.
+                yield draw, Result.of([draft], 0 if draw.number else len(prompt), len(reply))
 
-        jobs = [Job(at, ids, requests[at].seed, requests[at].n) for at, ids in prompts.items()]
-        for job, drafts in decode(network, jobs, self._settings, self._stops(), self._rows):
-            texts = [(self._written(job.prompt, ids), cut) for ids, cut in drafts]
-            yield job.position, Result.of(texts, len(job.prompt), sum(len(i) for i, _ in drafts))
+    def _generate(self, prompts: list[list[int]], seed: int) -> list[list[int]]:
+        """The tokens of each prompt's reply, up to the one that ends it."""
+        from stylelib.llm.generating import replies
 
-    def _written(self, prompt: list[int], tokens: list[int]) -> str:
+        side = "right" if self._config.is_encoder_decoder else "left"
+        padded = self._tokenizer.pad(
+            {"input_ids": prompts}, padding_side=side, return_attention_mask=True
+        ).convert_to_tensors("pt")
+        with self._loading:
+            network = self._network
+        return replies(network, padded["input_ids"], padded["attention_mask"], seed)
+
+    def _text(self, prompt: list[int], tokens: list[int]) -> str:
         """A reply's text. Special tokens go last, as they may be what marks its thinking."""
         # A chat template may open the model's thinking for it.
         opened = self._tokenizer.decode(prompt[-8:]).rstrip().endswith("<think>")
@@ -60,7 +62,7 @@ class LocalModel(Model):
         return said
 
     def _load(self, auto_class: str, **options: Any) -> Any:
-        remedy = "HuggingFaceTB/SmolLM2-360M-Instruct is one."
+        remedy = f"{_EXAMPLE} is one."
         return pretrained(auto_class, self._source, what="the model", remedy=remedy, **options)
 
     @cached_property
@@ -74,25 +76,32 @@ class LocalModel(Model):
         if not (encoder_decoder or tokenizer.chat_template):
             raise StylelibError(
                 f"{self.name} has no chat template. Choose an instruction-tuned model, such as "
-                "local:HuggingFaceTB/SmolLM2-360M-Instruct."
+                f"local:{_EXAMPLE}."
             )
+        tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
         return tokenizer
 
-    def _weights(self) -> Any:
-        with self._loading:
-            if self._network is None:
-                from stylelib.llm.decoding import best_hardware
+    @cached_property
+    def _network(self) -> Any:
+        from transformers import GenerationConfig
 
-                device, dtype = best_hardware()
-                kind = "Seq2SeqLM" if self._config.is_encoder_decoder else "CausalLM"
-                network = self._load(f"AutoModelFor{kind}", dtype=dtype)
-                self._network = network.to(device).eval()
-        return self._network
+        from stylelib.llm.generating import best_hardware
 
-    def _stops(self) -> set[int]:
-        named = self._network.generation_config.eos_token_id
-        stops = [*(named if isinstance(named, list) else [named]), self._tokenizer.eos_token_id]
-        return {token for token in stops if token is not None}
+        device, dtype = best_hardware()
+        kind = "Seq2SeqLM" if self._config.is_encoder_decoder else "CausalLM"
+        network = self._load(f"AutoModelFor{kind}", dtype=dtype).to(device)
+        # Of the model's own settings only its tokens stay: a run's file must name all the others.
+        own, ours = network.generation_config, self._settings
+        stops = own.eos_token_id if isinstance(own.eos_token_id, list) else [own.eos_token_id]
+        sampling = {"do_sample": True, "top_k": 50, **ours.sampling}
+        network.generation_config = GenerationConfig(
+            max_new_tokens=ours.max_tokens,
+            eos_token_id=list({*stops, self._tokenizer.eos_token_id} - {None}),
+            pad_token_id=self._tokenizer.pad_token_id,
+            decoder_start_token_id=own.decoder_start_token_id,
+            **({} if ours.temperature == 0 else sampling),
+        )
+        return network
 
     @cached_property
     def _room(self) -> int:
@@ -142,16 +151,15 @@ class LocalModel(Model):
 
 def _layouts(system: str, turns: Turns) -> Iterator[list[dict[str, str]]]:
     """The chat as it is; then for templates that want the user first, or have no system role."""
-    opening = [{"role": "system", "content": system}] if system else []
-    yield opening + as_messages(turns)
+    yield as_messages(system, turns)
     turns = turns[1:] if turns[0][0] == "bot" else turns
-    yield opening + as_messages(turns)
-    yield as_messages([("user", f"{system}\n\n{turns[0][1]}"), *turns[1:]])
+    yield as_messages(system, turns)
+    yield as_messages("", [("user", f"{system}\n\n{turns[0][1]}"), *turns[1:]])
 
 
 def _transcript(system: str, turns: Turns) -> str:
     """A chat for a model that has no template. A lone prompt goes as it is."""
     if not system and len(turns) == 1:
         return turns[0][1]
-    lines = [f"{message['role'].title()}: {message['content']}" for message in as_messages(turns)]
+    lines = [f"{'User' if speaker == 'user' else 'Assistant'}: {text}" for speaker, text in turns]
     return "\n".join([system, "", *lines, "Assistant:"]).lstrip()
