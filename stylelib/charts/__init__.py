@@ -6,4 +6,15 @@ from stylelib.charts.sliders import Slider
 from stylelib.charts.theme import COLOURS, finish, plotted, span
 from stylelib.core.names import label, with_ends
 
-__all__ = ["COLOURS", "Slider", "finish", "frontier", "intervals", "label", "lines", "plotted", "span", "with_ends"]
+__all__ = [
+    "COLOURS",
+    "Slider",
+    "finish",
+    "frontier",
+    "intervals",
+    "label",
+    "lines",
+    "plotted",
+    "span",
+    "with_ends",
+]

@@ -30,7 +30,9 @@ def interval(value: float, low: float, high: float, *, digits: int = 3) -> str:
     if pd.isna(ends := [float(low), float(high)]).all():
         return number(value, digits)
     # One more place if it shows which side of zero an end is on, as a verdict may hang on that.
-    if digits < _MOST_PLACES and any(round(end, digits + 1) and not round(end, digits) for end in ends):
+    if digits < _MOST_PLACES and any(
+        round(end, digits + 1) and not round(end, digits) for end in ends
+    ):
         digits += 1
     return f"{number(value, digits)} [{', '.join(number(end, digits) for end in ends)}]"
 

@@ -62,7 +62,9 @@ class Chapter:
     def values(self, settings: Mapping[str, str]) -> dict[str, Value]:
         """Those of `settings` that this chapter has, typed, over those of its earlier run."""
         own = self.parameters
-        new = {name: parsed(name, text, own[name]) for name, text in settings.items() if name in own}
+        new = {
+            name: parsed(name, text, own[name]) for name, text in settings.items() if name in own
+        }
         return injected(self.tagged("injected-parameters")) | new
 
 

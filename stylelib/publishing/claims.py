@@ -129,4 +129,8 @@ def as_shown(row: Any) -> tuple[str, str, str]:
         return "yes", f"{row.computed:g} of {row.cases:g}" if row.cases > 1 else ours, "exact"
     is_count = row.published >= 1 and not row.tolerance > 0
     paper, ours = (number(value, 0 if is_count else 3) for value in (row.published, row.computed))
-    return paper, ours, "exact" if row.tolerance == 0 else f"±{row.tolerance:g}".replace("±nan", "–")
+    return (
+        paper,
+        ours,
+        "exact" if row.tolerance == 0 else f"±{row.tolerance:g}".replace("±nan", "–"),
+    )

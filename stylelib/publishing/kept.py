@@ -31,7 +31,9 @@ def tables(notebook: outputs.Notebook) -> dict[str, pd.DataFrame]:
     for number, document in enumerate(outputs.tables(notebook), 1):
         with storage.opened("table", FORMAT_VERSION, document) as saved:
             table = pd.DataFrame(json.loads(saved["rows"]), columns=saved["columns"])
-            table = table.astype({name: float for name in table if table[name].isna().all(axis=None)})
+            table = table.astype(
+                {name: float for name in table if table[name].isna().all(axis=None)}
+            )
             if label := saved.get("label"):  # Version 1 marks a table that was not computed.
                 table["recorded_label" if "recorded" in table else "recorded"] = label
             table.attrs["parameters"] = dict(saved["parameters"])

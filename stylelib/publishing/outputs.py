@@ -70,7 +70,9 @@ def for_page(executed: Notebook) -> Notebook:
     notebook = copy.deepcopy(executed)
     notebook.metadata.pop("papermill", None)
     # A notebook must work its answer out before it shows it. A page can open with it.
-    body = sorted(notebook.cells[1:], key=lambda cell: "answer" not in cell.metadata.get("tags", []))
+    body = sorted(
+        notebook.cells[1:], key=lambda cell: "answer" not in cell.metadata.get("tags", [])
+    )
     notebook.cells[1:] = body
     for cell in notebook.cells:
         if cell.cell_type != "code":

@@ -100,4 +100,6 @@ def injected(source: str) -> dict[str, Value]:
     try:
         return {name: ast.literal_eval(line.value or "") for name, line in _assignments(source)}
     except ValueError as error:
-        raise StylelibError("The cell of injected parameters may hold plain values only.") from error
+        raise StylelibError(
+            "The cell of injected parameters may hold plain values only."
+        ) from error

@@ -11,7 +11,13 @@ from pathlib import Path
 from stylelib.core import storage
 from stylelib.core.errors import StylelibError, import_extra
 from stylelib.publishing import sources
-from stylelib.publishing.chapters import COLOUR_CODES, EXECUTED, Chapter, check_settings, execute_all
+from stylelib.publishing.chapters import (
+    COLOUR_CODES,
+    EXECUTED,
+    Chapter,
+    check_settings,
+    execute_all,
+)
 from stylelib.publishing.outputs import Notebook, for_page
 
 MANIFEST = ".stylelib-site.json"

@@ -7,4 +7,20 @@ from stylelib.replays.stage import Stage, prepare
 from stylelib.replays.sweeps import every_policy, halves, in_order, pareto, recommend, sweep
 from stylelib.replays.tuning import Dial, Tuner
 
-__all__ = ["Dial", "Protocol", "Replay", "Stage", "Tuner", "every_policy", "halves", "in_order", "observe", "pareto", "prepare", "recommend", "replay", "sweep", "with_hindsight"]
+__all__ = [
+    "Dial",
+    "Protocol",
+    "Replay",
+    "Stage",
+    "Tuner",
+    "every_policy",
+    "halves",
+    "in_order",
+    "observe",
+    "pareto",
+    "prepare",
+    "recommend",
+    "replay",
+    "sweep",
+    "with_hindsight",
+]
