@@ -48,6 +48,11 @@ sphinx:
     nb_render_markdown_format: myst
     nb_merge_streams: true
     toc_object_entries_show_parents: hide
+    # Docstrings mark code as Markdown does.
+    default_role: literal
+    autodoc_default_options: {members: true, undoc-members: true, inherited-members: "tuple, BaseException", member-order: bysource}
+    napoleon_use_ivar: true
+    python_maximum_signature_line_length: 70
     # Signatures name types that have no entry here, such as NumPy's.
     nitpick_ignore_regex: [["py:(class|obj)", ".*"]]
     html_context:

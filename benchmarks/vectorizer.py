@@ -18,9 +18,9 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 from stylelib.datasets import conversations
 from stylelib.vectorizers import informality, sentences, vectorize
 from stylelib.vectorizers.function_words import is_function_word
-from stylelib.vectorizers.lexicons import AFFECTIVE_CATEGORIES, SOCIAL_CATEGORIES
 from stylelib.vectorizers.paper import offline_textstat
 from stylelib.vectorizers.prose import prose
+from stylelib.vectorizers.words import word_lists
 
 UTTERANCES = 20_000
 WARM_UP = ["Loading the 3.5 models comes first."]
@@ -40,7 +40,8 @@ def baseline_seconds(texts: list[str]) -> float:
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
     vader, empath, textstat = SentimentIntensityAnalyzer(), Empath(), offline_textstat()
-    categories = [*SOCIAL_CATEGORIES, *AFFECTIVE_CATEGORIES]
+    lists = word_lists("empath")
+    categories = [*lists["social_categories"], *lists["affective_categories"]]
 
     def features(text: str) -> tuple[object, ...]:
         doc = nlp(text)

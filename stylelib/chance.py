@@ -11,17 +11,9 @@ from stylelib.core.geometry import Array, Indices, cosine, dot, norm, ratio, uni
 from stylelib.policies import Policy
 from stylelib.replays.path import Path, simulate
 from stylelib.replays.stage import Stage
-from stylelib.stats.jackknife import numbered
+from stylelib.stats.bootstrap import numbered
 
-__all__ = [
-    "CLIP",
-    "best_constant",
-    "dealt",
-    "following",
-    "following_by_feature",
-    "partner_synchrony",
-    "places",
-]
+__all__ = ["dealt", "following", "following_by_feature", "partner_synchrony", "places"]
 
 CLIP = 4  # Standard deviations
 _CLOSING = 3  # The last turns of a chat, each of which is a place of its own.
@@ -30,16 +22,6 @@ _CLOSING = 3  # The last turns of a chat, each of which is a place of its own.
 def dealt(stage: Stage, *, seed: int = 0) -> Stage:
     """The users' turns dealt out at random across sessions, so that no session has one author."""
     return stage.with_users(np.random.default_rng(seed).permutation(stage.users))
-
-
-def best_constant(stage: Stage) -> Policy:
-    """The policy that keeps one style and has the most synchrony on these sessions.
-
-    Its direction is the mean of the users' unit vectors, weighted as the mean of sessions is.
-    """
-    weights = 1 / stage.lengths[stage.session]
-    direction = unit(weights @ unit(stage.users))
-    return Policy.from_rule("best_constant", lambda last, _: np.broadcast_to(direction, last.shape))
 
 
 def places(stage: Stage, *, within: ArrayLike | None = None) -> Indices:

@@ -85,60 +85,9 @@ class Slot:
         return replace(self, below=float(persona - down), above=float(persona + up))
 
 
-# A persona that is already very casual can hardly be outdone, so a small lead must count there.
-_ASSISTANT = (
-    Slot(
-        "informality",
-        "Be a little more formal than usual, with courteous and precise wording.",
-        "",
-        "Be a little more casual than usual, with contractions and everyday words.",
-        ends=(0, 1),
-    ),
-    Slot(
-        "sentence_length",
-        "Prefer shorter sentences, as many as the answer needs.",
-        "",
-        "Longer, complete sentences are welcome.",
-        ends=(0, 25),
-        share=0.2,
-    ),
-)
-# A middling target is the typical user, who is far briefer and more casual than a model left to
-# itself. So those slots ask for something in the middle too.
-_SMALL_TALK = (
-    Slot(
-        "informality",
-        "Be formal and polite.",
-        "Be conversational.",
-        "Be very casual, like a text to a friend.",
-    ),
-    Slot("sentiment", "Sound sober, not cheerful.", "", "Sound warm and upbeat."),
-    Slot(
-        "sentence_length",
-        "Reply in one very short sentence of about 4 words.",
-        "Reply in one short sentence of about 8 words.",
-        "Reply in one sentence of about 15 words.",
-    ),
-    Slot(
-        "readability",
-        "Use advanced vocabulary.",
-        "Use everyday words.",
-        "Use only short, simple words.",
-    ),
-    Slot("social", "Keep it impersonal.", "", "Mention people, friends or family."),
-    Slot("cognitive", "State things flatly.", "", "Say what you think or know."),
-    Slot("affective", "Avoid emotional words.", "", "Say what you love or feel."),
-    Slot("function_words", "Drop filler words.", "", "Use small words like I, it and that."),
-)
 PRESETS: dict[str, dict[str, Any]] = {
-    "assistant": {
-        "slots": _ASSISTANT,
-        "heading": (
-            "Tone of your reply. Change only how you say it, and still give the whole answer:"
-        ),
-        "static": "",
-    },
-    "small_talk": {},
+    name: preset | {"slots": tuple(Slot(**slot) for slot in preset["slots"])}
+    for name, preset in storage.packaged("prompts").items()
 }
 
 
@@ -157,7 +106,7 @@ class PromptMap(storage.Stored):
         calm: What replaces every slot while a live user is upset. Empty switches that off.
     """
 
-    slots: tuple[Slot, ...] = _SMALL_TALK
+    slots: tuple[Slot, ...] = PRESETS["small_talk"]["slots"]
     hysteresis: float = 0.0
     heading: str = "Style of your reply:"
     static: str = "Keep to your usual voice, however the user writes."

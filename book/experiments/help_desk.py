@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 
 from stylelib.controller import Controller
+from stylelib.core.storage import hash_of
 from stylelib.llm import Request, get_model
-from stylelib.publishing.experiments import hash_of, record
+from stylelib.publishing.experiments import record
 
 MODEL = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
 STYLES = ("casual", "plain", "formal")

@@ -5,9 +5,10 @@ from dataclasses import asdict
 import pandas as pd
 
 import stylelib as sl
+from stylelib.core.storage import hash_of
 from stylelib.llm import Request, get_model
 from stylelib.profiles import SCORES, analysis_prompt, parse_answer
-from stylelib.publishing.experiments import hash_of, record, script
+from stylelib.publishing.experiments import record, script
 
 MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
 

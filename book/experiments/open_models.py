@@ -13,11 +13,12 @@ import pandas as pd
 
 import stylelib as sl
 from stylelib.controller import Controller, Steering, default_space
+from stylelib.core.storage import hash_of
 from stylelib.datasets import conversations
 from stylelib.llm import Model, get_model
 from stylelib.loop import Loop, Script, scripts
 from stylelib.prompts import BASE_PROMPT, PromptMap
-from stylelib.publishing.experiments import hash_of, record
+from stylelib.publishing.experiments import record
 
 SMALL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
 LARGE = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"

@@ -35,8 +35,8 @@ def intervals(
     """A row for each of `by`, with a dot at `value` and its interval, if the table has one.
 
     `group` puts several dots in a row, told apart by colour and shape. `rule` draws a dashed line
-    at a value, such as zero. `axis` replaces the axis's title, and `ends` its ends. `as_given` is for rows whose names
-    are a user's own, and not our keys.
+    at a value, such as zero. `axis` replaces the axis's title, and `ends` its ends. `as_given` is
+    for rows whose names are a user's own, and not our keys.
     """
     keys = () if as_given else {by, group or by}
     rows = table.assign(**{name: table[name].map(label) for name in keys})

@@ -10,7 +10,10 @@ import pandas as pd
 
 from stylelib.core.digits import written
 from stylelib.core.errors import import_extra, require_choice
-from stylelib.core.names import label, with_ends
+from stylelib.core.names import HELPER
+from stylelib.core.names import label as label
+from stylelib.core.names import with_ends as with_ends
+from stylelib.core.storage import packaged
 
 # Altair's own annotations describe every Vega-Lite option; charts are simpler to build untyped.
 alt: Any = import_extra("altair", "book")
@@ -21,40 +24,10 @@ WIDTH, HEIGHT = 560, 340
 # The page's text colour, so that it suits a light page and a dark one.
 INK = "currentColor"
 GREY = "#8a8a8a"
-# Starts the name of a column that serves the drawing, and is left out of the download.
-HELPER = "__"
-
-# Okabe and Ito's colours, then Tol's, kept to mid tones that show on white and on black.
+# For keys with no colour of their own. Like those, they are safe for colour-blind readers.
 _SPARE = ("#2b87c8", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8f6be0", "#999933")
-COLOURS = {
-    "static": GREY,
-    "uncapped": "#d55e00",
-    "cap": "#2b87c8",
-    "ema": "#009e73",
-    "dead_band": "#e69f00",
-    "hybrid": "#cc79a7",
-    "hybrid_radius": "#56b4e9",
-    "hybrid_cache": "#999933",
-    "cadence": "#b5764a",
-    "paper's best": "#009e73",
-    "heading": "#6f8fd0",
-    "compass": "#8f6be0",
-    "anchored": "#cc4466",
-    "kalman": "#44aa99",
-    "hold": "#aa4499",
-    "hindsight": INK,
-    "observed": INK,
-    "user": INK,
-}
-
-_UNITS = {
-    **dict.fromkeys(("synchrony", "stability", "coherence"), "cosine"),
-    **dict.fromkeys(("gap", "step", "drift"), "s.d."),
-    **dict.fromkeys(("register_flip_rate", "cache_hit_rate"), "share of turns"),
-    "prompt_churn": "instructions changed a turn",
-    "legibility": "share of instructions kept",
-    "instruction_entropy": "bits",
-}
+COLOURS: dict[str, str] = packaged("core/names")["colours"]
+_UNITS = packaged("core/names")["units"]
 
 
 def title(column: str) -> str:

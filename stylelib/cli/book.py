@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from stylelib.cli.run import add_settings, report
+from stylelib.publishing import site, sources
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +21,6 @@ def _progress(name: str, executed: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from stylelib.publishing import site, sources
 
     settings = dict(args.settings)
     site.build(sources.find_book(), args.out, settings, on_chapter=_progress)

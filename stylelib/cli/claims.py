@@ -2,12 +2,12 @@
 
 import argparse
 import textwrap
-from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from stylelib.cli.output import add_format, emit
-
-if TYPE_CHECKING:
-    import pandas as pd
+from stylelib.publishing import chapters, kept, sources
+from stylelib.publishing.claims import as_shown
 
 _HEAD = ("verdict", "source", "claim", "published", "computed", "tolerance", "basis")
 _ROW = "{:<14}{:<12}{:<48}{:>9}{:>10}{:>10}  {}"
@@ -22,8 +22,7 @@ def _under(text: str, indent: int) -> None:
         print(" " * indent + line)
 
 
-def _print_for_reading(main: "pd.DataFrame", claims: "pd.DataFrame") -> None:
-    from stylelib.publishing.claims import as_shown
+def _print_for_reading(main: pd.DataFrame, claims: pd.DataFrame) -> None:
 
     print("The main claims")
     for row in main.itertuples():
@@ -41,7 +40,6 @@ def _print_for_reading(main: "pd.DataFrame", claims: "pd.DataFrame") -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from stylelib.publishing import chapters, kept, sources
 
     chapter = chapters.Chapter.read(sources.find_notebook("what_reproduces"))
     tables = kept.tables(chapters.execute(chapter, {"verdict": "all"}))

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from stylelib.cli.output import add_format, emit
+from stylelib.publishing.kept import gather
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +16,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from stylelib.publishing.kept import gather
 
     emit(gather(args.runs, args.table), args.format, narrow=True)

@@ -11,11 +11,12 @@ from stylelib import datasets
 from stylelib.cli.log_options import add_log_options, log_options
 from stylelib.cli.model_options import add_model_options, adjusted, model_from
 from stylelib.cli.output import add_format, emit
+from stylelib.core.digits import written
 from stylelib.core.errors import StylelibError
-from stylelib.core.names import with_ends
 from stylelib.datasets.loading import is_name
 from stylelib.logs import session_columns
 from stylelib.loop import Loop, differences, scripts, summarise
+from stylelib.replays.results import named_policies
 
 _POLICIES = ("static", "uncapped", "hybrid")
 _COMPARED = ("synchrony", "stability", "coherence", "lsm")
@@ -47,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _controllers(args: argparse.Namespace, base: sl.Controller) -> dict[str, sl.Controller]:
     given = args.policy or ([base.policy] if args.controller else _POLICIES)
-    chosen = sl.replays.results.named_policies(dict.fromkeys(map(sl.policies.parse, given)).keys())
+    chosen = named_policies(dict.fromkeys(map(sl.policies.parse, given)).keys())
     return {name: replace(base, policy=policy) for name, policy in chosen.items()}
 
 
@@ -98,11 +99,8 @@ def _print(turns: pd.DataFrame, people: dict[str, object], args: argparse.Namesp
     emit(table, args.format, narrow=True)
     if args.format == "table" and len(paired):
         print("\nEach policy less its baseline, on the same turns, with 95% intervals:")
-        for name in _COMPARED:
-            ends = paired[with_ends(name)].to_numpy()
-            paired[name] = ["{:z.2f} [{:z.2f}, {:z.2f}]".format(*row) for row in ends]
-            paired[name] = paired[name].str.replace(" [nan, nan]", "").replace("nan", "–")
-        emit(paired[["policy", "baseline", *_COMPARED]], "table")
+        shown = {name: written(paired, name, 2) for name in _COMPARED}
+        emit(paired[["policy", "baseline"]].assign(**shown), "table")
 
 
 def run(args: argparse.Namespace) -> int:

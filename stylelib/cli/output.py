@@ -4,12 +4,10 @@ import argparse
 import json
 import sys
 from math import inf
-from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from stylelib.core.storage import as_text_cell
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def add_format(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +15,7 @@ def add_format(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=formats, default="table", help=meaning)
 
 
-def emit(table: "pd.DataFrame", style: str, *, narrow: bool = False) -> None:
+def emit(table: pd.DataFrame, style: str, *, narrow: bool = False) -> None:
     """`narrow` leaves intervals to csv and json, as with them a row is too wide for a terminal."""
     if narrow and style == "table":
         table = table.loc[:, ~table.columns.str.endswith(("_low", "_high"))]

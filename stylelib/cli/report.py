@@ -12,6 +12,7 @@ from stylelib.cli.output import emit
 from stylelib.cli.sources import add_source
 from stylelib.core.errors import StylelibError, import_extra
 from stylelib.core.storage import read_json, write_atomic
+from stylelib.replays.sweeps import given_limits
 
 if TYPE_CHECKING:
     from stylelib.report.findings import Findings
@@ -54,7 +55,7 @@ def run(args: argparse.Namespace) -> None:
     from stylelib.report.findings import examine
 
     limits = {name: getattr(args, name) for name in _LIMITS}
-    sl.replays.sweeps.given_limits(*limits.values())  # To fail before the log is read
+    given_limits(*limits.values())  # To fail before the log is read
     settings, space = _settings(args), _space(args.space)
     source, options = args.source, log_options(args)
     if not is_name(source):

@@ -7,6 +7,8 @@ from typing import Any
 
 from stylelib.core.errors import StylelibError, import_extra
 from stylelib.core.storage import write_atomic
+from stylelib.publishing import chapters, sources
+from stylelib.publishing.outputs import complaints
 
 
 def add_settings(parser: argparse.ArgumentParser, where: str) -> None:
@@ -30,7 +32,6 @@ def _setting(text: str) -> tuple[str, str]:
 
 def report(name: str, executed: Any) -> None:
     """Pass on what a chapter wrote to standard error."""
-    from stylelib.publishing.outputs import complaints
 
     if text := complaints(executed).strip():
         print(f"warning: {name} wrote to standard error:\n{text}", file=sys.stderr)
@@ -44,7 +45,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from stylelib.publishing import chapters, sources
 
     chapter = chapters.Chapter.read(sources.find_notebook(args.chapter))
     out: Path = args.out or Path("_build", f"{chapter.name}.ipynb")

@@ -5,6 +5,8 @@ import sys
 
 import stylelib as sl
 from stylelib.cli.log_options import add_log_options, log_options
+from stylelib.datasets.loading import is_name, load
+from stylelib.datasets.outliers import OUTLIERS, count_outliers
 
 _PROTOCOLS = ("robust", "published")
 
@@ -27,8 +29,6 @@ def add_protocol(parser: argparse.ArgumentParser) -> None:
 
 def load_source(args: argparse.Namespace) -> "sl.Dialogues":
     """The source's vectors. The account of a log's import goes to standard error."""
-    from stylelib.datasets.loading import is_name, load
-    from stylelib.datasets.outliers import OUTLIERS, count_outliers
 
     options = {name: getattr(args, name) for name in ("examples", "jobs", "scheduler")}
     if is_name(args.source):

@@ -4,9 +4,12 @@ import argparse
 import sys
 from collections.abc import Iterator
 
+import pandas as pd
+
 import stylelib as sl
 from stylelib.cli.output import add_format, emit
 from stylelib.core.errors import warn
+from stylelib.logs.lines import text_lines
 
 _SHOWN = 24
 
@@ -23,9 +26,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    import pandas as pd
-
-    from stylelib.logs.lines import text_lines
 
     if args.file == "-" and sys.stdin.isatty():
         print("Type a text a line, and end with Ctrl-D.", file=sys.stderr)

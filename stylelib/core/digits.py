@@ -37,20 +37,14 @@ def interval(value: float, low: float, high: float, *, digits: int = 3) -> str:
     return f"{number(value, digits)} [{', '.join(number(end, digits) for end in ends)}]"
 
 
-def places(a: float, b: float, digits: int = 2) -> int:
-    """The fewest decimal places, from `digits` to four, at which two numbers look different."""
-    tried = range(digits, _MOST_PLACES + 1)
-    return next((n for n in tried if number(float(a), n) != number(float(b), n)), digits)
-
-
 def percent(share: float) -> str:
     """A change as a share: `+62%` or `−0.3%`."""
     if not np.isfinite(share):
         return "no share"
-    digits = places(100 * share, 0, 0)
-    if not round(100 * share, digits):
-        return "no change"
-    return f"{'+' if share > 0 else ''}{number(100.0 * share, digits)}%"
+    for digits in range(_MOST_PLACES + 1):  # As few as show that there is a change
+        if round(100 * share, digits):
+            return f"{'+' if share > 0 else ''}{number(100.0 * share, digits)}%"
+    return "no change"
 
 
 def estimate(row: Mapping[str, float], column: str, digits: int = 2) -> str:

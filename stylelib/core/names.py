@@ -1,23 +1,10 @@
 """How keys are written for a reader, and how an interval's columns are named."""
 
-_NAMES = {
-    "ema": "EMA",
-    "dead_band": "Dead-Band",
-    "hybrid_radius": "Hybrid+Radius",
-    "hybrid_cache": "Hybrid+Cache",
-    "observed": "Real bot",
-    "paper's best": "Paper's best",
-    "anchored": "Compass, anchored",
-    "study": "The study",
-    "daily_dialog": "DailyDialog",
-    "empathetic_dialogues": "EmpatheticDialogues",
-    "persona_chat": "Persona-Chat",
-    "blended_skill_talk": "Blended Skill Talk",
-    "duo": "DUO",
-    "lsm": "LSM",
-    "synchrony_embedding": "Embedding synchrony",
-    "humor_tolerance": "Humour tolerance",
-}
+from stylelib.core.storage import packaged
+
+_NAMES: dict[str, str] = packaged("core/names")["labels"]
+# Starts the name of a column that serves a drawing, and is left out of its download.
+HELPER = "__"
 
 
 def label(key: object) -> str:

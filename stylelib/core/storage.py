@@ -1,10 +1,13 @@
 """Where our files live, and how they are written: atomically, and with a format version."""
 
+import hashlib
 import json
 import os
 import secrets
+import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, Self, cast
 
@@ -29,6 +32,12 @@ def book_sources() -> Path:
     """The folder that holds `_toc.yml`: inside an installed package, or the root of a clone."""
     package = Path(__file__).parents[1]
     return package / "_book" if (package / "_book").is_dir() else package.parent
+
+
+@cache
+def packaged(name: str) -> dict[str, Any]:
+    """One of the package's own TOML files, such as `logs/names`. Every caller shares it."""
+    return tomllib.loads((Path(__file__).parents[1] / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @contextmanager
@@ -66,6 +75,11 @@ def encodable(text: str) -> str:
 def as_text_cell(value: object) -> object:
     """Keep a spreadsheet from reading a CSV's text as a formula."""
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+
+
+def hash_of(value: object) -> str:
+    """The SHA-256 of anything that JSON can hold, such as a run's settings."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def write_json(path: PathLike, document: Mapping[str, Any]) -> None:

@@ -1,24 +1,5 @@
 """The study, the public corpora and your own logs, in the one shape that replay reads."""
 
-from stylelib.datasets.corpora import formality_ratings, told_feelings
-from stylelib.datasets.loading import conversations, function_words, load
-from stylelib.datasets.locating import locate
-from stylelib.datasets.registry import CORPORA, NAMES
-from stylelib.datasets.shipped import duo_ratings, fingerprint, published
-from stylelib.datasets.study import study_model_runs, study_turns
+import lazy_loader
 
-__all__ = [
-    "CORPORA",
-    "NAMES",
-    "conversations",
-    "duo_ratings",
-    "fingerprint",
-    "formality_ratings",
-    "function_words",
-    "load",
-    "locate",
-    "published",
-    "study_model_runs",
-    "study_turns",
-    "told_feelings",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -9,17 +9,12 @@ from itertools import cycle, groupby
 from operator import itemgetter
 from pathlib import Path
 
-import pandas as pd
-
 from stylelib.core import provenance
 from stylelib.core.dialogue import Conversation, Message, Speaker
-from stylelib.core.errors import require_choice
 from stylelib.core.storage import read_json
 from stylelib.datasets.locating import locate
 from stylelib.datasets.registry import REGISTRY, matching
 from stylelib.datasets.shipped import SAMPLE, fingerprint
-from stylelib.vectorizers.prose import prose
-from stylelib.vectorizers.ratings import read_ratings
 
 _SPEAKERS: tuple[Speaker, Speaker] = ("user", "bot")
 _DUO_SPEAKERS: dict[str, Speaker] = {"Human": "user", "Bot": "bot"}
@@ -76,26 +71,6 @@ def _duo() -> Iterator[Conversation]:
         columns |= {"part": chat["setting"], "model": chat["model"], "prompt": chat["prompt"]}
         columns |= chat["subjective_evaluation"]
         yield Conversation(chat["dialogue_id"], tuple(said), columns)
-
-
-def formality_ratings() -> pd.DataFrame:
-    """Sentences with people's mean `formality`, their `genre`, and whether we `held_out` each.
-
-    `text` is as it is distributed, and `prose` is the same without its tokenisation.
-    """
-    rated = read_ratings(locate("pavlick_formality"))
-    return rated.assign(prose=rated["text"].map(prose))
-
-
-def told_feelings(feeling: str) -> pd.DataFrame:
-    """What the teller said in EmpatheticDialogues' chats about one feeling: `chat` and `text`."""
-    paths = {path.stem: path for path in files("empathetic_dialogues")}
-    require_choice("feeling", feeling, paths)
-    said = pd.read_csv(paths[feeling], dtype=str, keep_default_na=False)
-    said = said[said["Type"] == "utterance"]
-    told = said[said.groupby("Dialog_ID").cumcount() % 2 == 0]
-    chat = told["Dialog_ID"].str.rpartition(":")[2].astype(int)
-    return pd.DataFrame({"chat": chat, "text": told["Text"]})
 
 
 def _sample() -> Iterator[Conversation]:

@@ -1,10 +1,11 @@
 """What we know of each data set: its files and their hashes, its source, licence and citation."""
 
 import hashlib
-import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from stylelib.core.storage import packaged
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,8 @@ class Entry:
     Attributes:
         source: The address of a zip archive of the commit that holds its files.
         files: For each file name or glob pattern in its folder, the `digest` to expect.
+        shipped: Where the package has its numbers. Each licence has its own files, so that those
+            which forbid commercial use can be left out of a product.
         variants: The digests of other copies of those files that read as the same data.
     """
 
@@ -23,6 +26,7 @@ class Entry:
     citation: str
     source: str
     files: Mapping[str, str]
+    shipped: Sequence[str] = ()
     variants: Mapping[str, str] = field(default_factory=dict)
 
     @property
@@ -47,8 +51,7 @@ def matching(folder: Path, pattern: str) -> list[Path]:
     return sorted(path for path in folder.glob(pattern) if not path.name.startswith("."))
 
 
-_ENTRIES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-REGISTRY = {name: Entry(name, **fields) for name, fields in _ENTRIES.items()}
+REGISTRY = {name: Entry(name, **fields) for name, fields in packaged("datasets/registry").items()}
 TWO_PEOPLE = ("daily_dialog", "empathetic_dialogues", "persona_chat", "blended_skill_talk")
 CORPORA = (*TWO_PEOPLE, "duo")
 NAMES = ("study", *CORPORA, "sample")

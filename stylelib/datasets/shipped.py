@@ -1,8 +1,7 @@
-"""Reading the numbers that come with the package. `python -m stylelib.datasets` writes them."""
+"""Reading the numbers in the package. The book's `shipped_numbers.py` writes them."""
 
 import io
 import json
-import tomllib
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,28 +12,20 @@ import pandas as pd
 from stylelib.core import provenance
 from stylelib.core.dialogue import Conversation, Dialogues, VectorizerId
 from stylelib.core.errors import DataUnavailableError, StylelibError, require_choice
-from stylelib.core.storage import opened, stamp
+from stylelib.core.storage import opened, packaged, stamp
 from stylelib.datasets.registry import REGISTRY, digest
 
 FOLDER = Path(__file__).with_name("vectors")
 SAMPLE = Path(__file__).with_name("sample.jsonl")
 VECTORIZERS = ("default", "light")
-# A file for each licence: those that forbid commercial use can be left out of a product.
-PARTS = {
-    "study": ["study/study"],
-    "daily_dialog": ["noncommercial/daily_dialog"],
-    "empathetic_dialogues": ["noncommercial/empathetic_dialogues"],
-    "persona_chat": ["open/persona_chat"],
-    "blended_skill_talk": ["open/blended_skill_talk"],
-    "duo": ["noncommercial/duo_ed", "open/duo_wow"],
-    "sample": ["open/sample"],
-}
+PARTS = {name: entry.shipped for name, entry in REGISTRY.items() if entry.shipped}
+PARTS["sample"] = ["open/sample"]
 # Features are stored as whole multiples of 1 / SCALE, which compress far better than floats.
 SCALE = 100_000
 
 _LABELS = ("participant", "part", "model", "prompt", "origin")
 _KIND, _VERSION = "vectors", 1
-_REWRITE = "Install stylelib again, or in a clone run `python -m stylelib.datasets`."
+_REWRITE = "Install stylelib again, or in a clone run book/experiments/shipped_numbers.py."
 
 
 def paths(name: str, kind: str) -> list[Path]:
@@ -86,7 +77,7 @@ def published(name: str, **where: object) -> pd.DataFrame:
     A keyword keeps the rows that have its value, as in `published("means", dataset="study")`.
     That column is then left out, and so is any that those rows have no figure for.
     """
-    tables = tomllib.loads(Path(__file__).with_name("published.toml").read_text(encoding="utf-8"))
+    tables = packaged("datasets/published")
     require_choice("published table", name, tables)
     rows = pd.DataFrame(tables[name]["rows"], columns=tables[name]["columns"])
     for column, value in where.items():

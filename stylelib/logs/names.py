@@ -5,53 +5,11 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from stylelib.core.storage import packaged
+
 Chosen = Mapping[str, str]  # The columns that the user named, by part
 
-# In order of preference, and as `plain` spells them.
-_USUAL = {
-    "session": """session conversationid sessionid conversation convid convoid chatid dialogueid
-        dialogid threadid conversationuuid sessionuuid sessionkey conversationkey chatsessionid
-        transcriptid interactionid ticketid caseid callid conversationno conversationnumber
-        sessionno sessionnumber chatno chatnumber conv convo chat dialogue dialog thread ticket
-        messagetreeid genaiconversationid""",
-    "speaker": """role speaker authorrole senderrole speakerrole messagerole sendertype authortype
-        speakertype usertype participanttype participantrole actortype sender author from who
-        actor sentby party fromrole speakername sendername authorname
-        speakerid senderid authorid""",
-    "is_user": "isuser fromuser ishuman iscustomer isfromuser iscreatedbyuser inbound",
-    "is_bot": "isbot frombot isassistant isai isagent isfrombot",
-    "event": "eventtype event eventname messagetype parttype type kind typename subtype",
-    "name": "speakername sendername authorname username name",
-    "is_thought": "isthought thought isthinking isreasoning",
-    "thinking": "reasoningcontent reasoning thinking",
-    "text": """text content message messagetext messagecontent messagebody utterance utterancetext
-        body msg value parts textcontent chatmessage mes commentbody comment""",
-    "turn": """turn turnnumber turnindex turnno turnnum turnidx turnid messageindex messagenumber
-        messageno messageorder msgindex utteranceidx utteranceindex sequence sequencenumber seq
-        seqno position order step index idx""",
-    "time": """timestamp timestamputc datetime createdat sentat createtime creationtime createdtime
-        createdon created messagetime messagetimestamp senttime eventtime timesent datesent
-        datecreated timeutc timestampms createdatutc loggedat insertedat receivedat sent ts time
-        when date starttime starttimeunixnano""",
-    "prompt": """prompt usermessage userinput userprompt userquery usertext userutterance usermsg
-        customermessage humanmessage question query input inputtext request user human customer
-        instruction""",
-    "reply": """reply response botresponse botmessage botreply bottext botmsg botoutput botanswer
-        assistantresponse assistantmessage assistantreply airesponse aimessage aireply
-        agentresponse agentmessage agentreply modelresponse modeloutput llmresponse
-        chatbotresponse responsetext answer completion output outputtext assistant bot chatbot ai
-        agent gpt choices responsebody responsebodychoices responsebodycontent
-        genaioutputmessages outputmessages candidates""",
-    "messages": """messages chatmessages conversations conversation turns dialogue dialog chatlog
-        chathistory transcript utterances history chat contents log genaiinputmessages
-        inputmessages""",
-    "participant": """participant participantid userid customerid visitorid enduserid subjectid
-        prolificpid workerid""",
-    "id": "id uuid messageid utteranceid msgid responseid",
-    "parent": "replyto parentid parent parentmessageid parentmessageuuid parentuuid inreplyto",
-    "previous": "previousresponseid",
-}
-USUAL = {part: tuple(names.split()) for part, names in _USUAL.items()}
+USUAL = {part: tuple(names.split()) for part, names in packaged("logs/names")["columns"].items()}
 # These name the speaker only where nothing else does.
 _VAGUE = ("direction", "source", "user", "username", "name")
 _MINOR = ("name", "thinking", "is_thought")

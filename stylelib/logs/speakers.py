@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from stylelib.core.errors import StylelibError
+from stylelib.core.storage import packaged
 from stylelib.logs.account import Account, listed
 from stylelib.logs.fields import label
 from stylelib.logs.names import folded, names_a_speaker, plain
@@ -17,16 +18,7 @@ NOT_THE_CHAT = "messages of the system, of tools and of ignored speakers"
 OTHER_EVENTS = "other events"
 UNSAID = "thinking, and other parts that were not said"
 
-_NAMES = {
-    "user": """user human customer client visitor participant enduser caller guest member patient
-        student learner prompter consumer contact respondent person me you usr inbound incoming
-        lead requester""",
-    "bot": """bot assistant agent ai chatbot model gpt chatgpt claude gemini bard bing copilot llm
-        aiassistant aiagent virtualagent virtualassistant supportagent support operator tutor
-        admin machine outbound outgoing agentbot""",
-    "other": """system developer tool function ipython observation functioncall functioncalloutput
-        toolcall toolresult tooluse toolresponse reasoning thinking""",
-}
+_NAMES: dict[str, str] = packaged("logs/names")["speakers"]
 _USUAL = {name: speaker for speaker, names in _NAMES.items() for name in names.split()}
 # What an event's name may hold beside its speaker's, as in `user_message` or `botResponse`.
 _SAYING = re.compile(

@@ -4,23 +4,13 @@ import json
 import re
 from typing import Any
 
+from stylelib.core.storage import packaged
 from stylelib.logs.fields import from_json, label
 from stylelib.logs.names import plain
 
-_SPOKEN = frozenset(
-    """text inputtext outputtext multimodaltext message refusal
-    audiotranscription voicenote audio inputaudio outputaudio""".split()
-) | {""}
-# A part of any other type that has a `text` is a styled run, such as bold words or a link.
-_NOT_SPOKEN = re.compile(
-    "think|thought|reason|summary|tool|function|call|result|execut|context|tether|error|system"
-    "|instruction|image|file|document|attachment|artifact|search|citation"
-)
-_INSIDE = (
-    *("parts", "runs", "text", "content", "message", "output"),
-    *("refusal", "transcript", "value", "extracted_content"),
-)
-_ASIDE = ("thinking", "thoughts", "summary", "result", "user_profile", "user_instructions")
+_PARTS = {kind: names.split() for kind, names in packaged("logs/names")["parts"].items()}
+_SPOKEN, _NOT_SPOKEN = {"", *_PARTS["spoken"]}, re.compile("|".join(_PARTS["not_spoken"]))
+_INSIDE, _ASIDE = _PARTS["inside"], _PARTS["aside"]
 _ALTERNATIVES = ("choices", "candidates")
 _FINISHED = frozenset(("finish_reason", "finishReason"))
 _OF_A_REPLY = {"role", "output", *_ALTERNATIVES, *_FINISHED}

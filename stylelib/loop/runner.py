@@ -1,7 +1,5 @@
 """Say recorded user turns to a model, under each of several controllers."""
 
-import hashlib
-import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -28,10 +26,6 @@ from stylelib.loop.talk import Talk
 
 # Sessions go in blocks: enough to fill a batch, yet a run that stops early has whole chats.
 BLOCK = 32
-
-
-def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 class _Session(NamedTuple):
@@ -119,14 +113,14 @@ class Loop:
             "seed": self.seed,
             "policies": sorted(self.controllers),
             "controllers": controllers,
-            "user turns": digest(list(self.scripts)),
+            "user turns": storage.hash_of(list(self.scripts)),
             **({"placebo": True} if self.placebo else {}),
         }
 
     @property
     def default_path(self) -> Path:
         """A file in the cache folder, named for the settings, so that the same run finds it."""
-        path = storage.cache_folder() / "runs" / f"{digest(self._settings)[:16]}.jsonl"
+        path = storage.cache_folder() / "runs" / f"{storage.hash_of(self._settings)[:16]}.jsonl"
         others = [] if path.exists() else sorted(path.parent.glob("*.jsonl"))
         return next((each for each in others if self._begun_in(each)), path)
 
@@ -138,7 +132,7 @@ class Loop:
                 name: with_defaults_of(header, name, one) for name, one in self.controllers.items()
             }
             loop = replace(self, controllers=controllers)
-            if digest(loop._settings) == digest(header["settings"]):
+            if storage.hash_of(loop._settings) == storage.hash_of(header["settings"]):
                 return loop
         return None
 

@@ -1,11 +1,10 @@
 """One conversation with a model: the controller's state, and the history that the model sees."""
 
-import hashlib
-import json
 import re
 
 from stylelib.controller import Controller
 from stylelib.core.errors import require_count
+from stylelib.core.storage import hash_of
 from stylelib.llm import Request, Result
 
 # The last end of a sentence. A stop after a digit is more often a list's number.
@@ -38,8 +37,7 @@ class Talk:
         system = self.chat.prompt(message if decoy is None else decoy)
         self.messages.append(("user", message))
         # The seed leaves the policy out, so that a server can give all policies the same draws.
-        digest = hashlib.sha256(json.dumps([*self._identity, self.chat.turns]).encode()).digest()
-        seed = int.from_bytes(digest[:4]) >> 2
+        seed = int(hash_of([*self._identity, self.chat.turns])[:8], 16) >> 2
         recent = self.messages[-self._history - 1 :]
         return Request(system, recent, seed, self.chat.controller.steering.candidates)
 

@@ -2,13 +2,14 @@
 
 Synchrony and stability are cosines, so `heading` and `compass` steer the style's direction, and
 choose its length separately. `kalman` and `hold` move in the space as the paper's policies do.
+`cadence` is the profile engine's rhythm: spells of no change, and a jump at each analysis.
 """
 
 import math
 
 import numpy as np
 
-from stylelib.core.errors import require_between, require_positive
+from stylelib.core.errors import require_between, require_count, require_positive
 from stylelib.core.geometry import Array, dot, norm, unit
 from stylelib.policies.classic import ALPHAS
 from stylelib.policies.core import Memory, Policy, State, Turn
@@ -20,6 +21,7 @@ _LEAST_LENGTH = 1.0
 _LENGTH_RATE = 0.25
 # The share of `compass`'s picture of the user that each turn replaces.
 _HABIT_RATE = 0.2
+_LONGEST_WINDOW = 1000
 
 
 def _with_length(direction: Array, last: Array, target: Array) -> Array:
@@ -117,3 +119,29 @@ def hold(alpha: float = 0.15, epsilon: float = 0.5) -> Policy:
         return State(state.home, style, {"estimate": estimate})
 
     return Policy("hold", step, remember=lambda home: {"estimate": home})
+
+
+@register(every=(1, 2, 5, 10), weight=(0.2, 0.4, 0.6, 0.8, 1.0))
+def cadence(every: int = 10, weight: float = 0.6, first: int = 5, window: int = 30) -> Policy:
+    """Stay at home until turn `first`. Then, and `every` turns after, move to a blend.
+
+    The blend is `weight` × (the mean of the last `window` targets) + (1 − `weight`) × home.
+    Home is the persona, except under the published protocol on a corpus.
+    """
+    require_count(1, every=every, first=first, window=window)
+    require_between(1, _LONGEST_WINDOW, window=window)
+    require_between(0, 1, weight=weight)
+
+    def remember(home: Array) -> Memory:
+        return {"turn": np.zeros(len(home)), "recent": np.zeros((len(home), window, home.shape[1]))}
+
+    def step(state: State, turn: Turn) -> State:
+        number = state.memory["turn"] + 1
+        recent = np.concatenate([state.memory["recent"][:, 1:], turn.target[:, None]], axis=1)
+        due = (number >= first) & ((number - first) % every == 0)
+        mean = recent[due].sum(axis=1) / np.minimum(number[due], window)[:, None]
+        style = state.style.copy()
+        style[due] = weight * mean + (1 - weight) * state.home[due]
+        return State(state.home, style, {"turn": number, "recent": recent})
+
+    return Policy("cadence", step, remember=remember)

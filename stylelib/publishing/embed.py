@@ -6,18 +6,18 @@ import re
 import subprocess
 import sys
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
-from html import escape
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from stylelib.charts.theme import HELPER
+from stylelib.core.digits import number
 from stylelib.core.errors import StylelibError, import_extra
+from stylelib.core.names import HELPER, label
 from stylelib.core.storage import as_text_cell, cache_folder, write_atomic
 
 Spec = Mapping[str, Any]
@@ -38,6 +38,26 @@ def static(name: str) -> str:
     return (STATIC / name).read_text(encoding="utf-8")
 
 
+@cache
+def _templates() -> Any:
+    jinja2 = import_extra("jinja2", "book")
+    loader = jinja2.PackageLoader("stylelib", ".")
+    templates = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    templates.filters |= {
+        "label": label,
+        "number": number,
+        "spec": to_spec,
+        "thousands": "{:,}".format,
+    }
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return templates
+
+
+def rendered(template: str, /, **values: Any) -> str:
+    """One of the package's templates, such as `report/page`, filled in. Text is escaped."""
+    return str(_templates().get_template(f"{template}.jinja").render(static=static, **values))
+
+
 def to_spec(chart: Any) -> dict[str, Any]:
     """An Altair chart as a Vega-Lite specification that holds its data."""
     altair = import_extra("altair", "book")
@@ -49,26 +69,9 @@ def to_spec(chart: Any) -> dict[str, Any]:
     return spec
 
 
-def _nested(part: object, key: str) -> Iterator[Any]:
-    """Every value of `key` in a specification, at any depth."""
-    if isinstance(part, Mapping):
-        if key in part:
-            yield part[key]
-        part = [value for name, value in part.items() if name not in ("datasets", "values")]
-    if isinstance(part, list):
-        for item in part:
-            yield from _nested(item, key)
-
-
 def _heading(spec: Spec) -> str:
     title = spec.get("title", "")
     return str(title.get("text", "") if isinstance(title, Mapping) else title)
-
-
-def _axes(spec: Spec) -> str:
-    """What a panel with no heading shows, by the titles of its axes."""
-    titles = (axes.get(way, {}).get("title") for way in "yx" for axes in _nested(spec, "encoding"))
-    return " by ".join(dict.fromkeys(title for title in titles if isinstance(title, str)))
 
 
 def data_csv(specs: Sequence[Spec]) -> str:
@@ -78,7 +81,7 @@ def data_csv(specs: Sequence[Spec]) -> str:
         tables = [pd.DataFrame(rows) for rows in spec.get("datasets", {}).values() if rows]
         for layer, table in enumerate(tables, 1):
             ours = {
-                "panel": _heading(spec) or (_axes(spec) or place if len(specs) > 1 else None),
+                "panel": _heading(spec) or (place if len(specs) > 1 else None),
                 "layer": str(layer) if len(tables) > 1 and "kind" not in table else None,
             }
             named = {key: value for key, value in ours.items() if value and key not in table}
@@ -105,18 +108,8 @@ def figure_html(specs: Sequence[Spec], *, alt: str, caption: str = "") -> str:
 
     The text alternative shows until `static/charts.js` has drawn the charts.
     """
-    panels = "".join(
-        # Single quotes spare the many double ones of JSON from being escaped.
-        "<div class=\"sl-chart\" data-spec='{}'></div>".format(
-            escape(json.dumps(spec, separators=(",", ":")), quote=False).replace("'", "&#39;")
-        )
-        for spec in specs
-    )
-    return (
-        f'<figure class="sl-figure"><p class="sl-alt mathjax_ignore">{escape(alt)}</p>'
-        f'<div class="sl-panels mathjax_ignore">{panels}</div>'
-        f"<figcaption>{caption_html(specs, caption, alt)}</figcaption></figure>"
-    )
+    under = caption_html(specs, caption, alt)
+    return rendered("publishing/static/figure", specs=specs, alt=alt, caption=under)
 
 
 def chart_script() -> str:
@@ -173,15 +166,5 @@ SCRIPTS: dict[str, Callable[[], str]] = {
 
 def document(title: str, body: str, *, css: str = "") -> str:
     """A whole page in one file, with the book's look. `title` is text, and `body` is HTML."""
-    sheets = [static("parts.css"), static("single.css")]
-    scripts = "".join(
-        "<script>{}</script>\n".format(re.sub(r"<(?=/script|!--)", r"\\x3C", SCRIPTS[name]()))
-        for name in scripts_for(body)
-    )
-    return (
-        '<!doctype html>\n<html lang="en-GB">\n<head>\n<meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<link rel="icon" href="data:,">\n<title>{escape(title)}</title>\n'
-        f"<style>\n{''.join(sheets)}{css}</style>\n</head>\n"
-        f'<body>\n<main class="mathjax_ignore">\n{body}\n</main>\n{scripts}</body>\n</html>\n'
-    )
+    scripts = [re.sub(r"<(?=/script|!--)", r"\\x3C", SCRIPTS[name]()) for name in scripts_for(body)]
+    return rendered("publishing/static/document", title=title, body=body, css=css, scripts=scripts)

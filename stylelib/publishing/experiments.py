@@ -4,9 +4,7 @@ A script in `book/experiments/` defines `rows`, a function of its settings that 
 Run as a program, it writes that table to `book/results/`, with a note of how it was made.
 """
 
-import hashlib
 import inspect
-import json
 from collections.abc import Callable, Mapping
 from importlib.metadata import packages_distributions, version
 from importlib.util import module_from_spec, spec_from_file_location
@@ -74,11 +72,6 @@ def write(table: pd.DataFrame, path: Path, note: Mapping[str, object]) -> None:
     storage.write_atomic(path.with_suffix(".csv"), rows)
     document = storage.stamp("experiment", FORMAT_VERSION, {**note, "text_columns": text})
     storage.write_json(path.with_suffix(".json"), document)
-
-
-def hash_of(value: object) -> str:
-    """The SHA-256 of anything that JSON can hold, such as a run's prompts."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def _revision(model: str) -> str | None:

@@ -24,9 +24,9 @@ _UNUSED = ("locales/*/*/*", "**/*.map")
 
 
 def _generate(_: Sphinx, __: str, source: list[str]) -> None:
-    """Replace a comment such as `% api: stylelib.policies` with the text that it stands for."""
+    """Replace a comment such as `% api: policies.cap` with the text that it stands for."""
     source[0] = re.sub(
-        r"(?m)^% (api|commands): (\S+)$", lambda line: _GENERATORS[line[1]](line[2]), source[0]
+        r"(?m)^% (api|commands): (.+)$", lambda line: _GENERATORS[line[1]](line[2]), source[0]
     )
 
 
@@ -88,8 +88,6 @@ def _is_field(app: Sphinx, kind: str, name: str, member: object, skip: bool, _: 
 
 
 def _configure(_: Sphinx, config: Any) -> None:
-    for name, value in reference.AUTODOC.items():
-        config[name] = value
     config.html_favicon = config.html_favicon or str(embed.STATIC / "icon.svg")
 
 
@@ -103,6 +101,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.setup_extension("sphinx.ext.napoleon")
     app.setup_extension("sphinx.ext.githubpages")  # Writes .nojekyll
     app.connect("config-inited", _configure)
+    app.connect("autodoc-process-signature", reference.signature)
     app.connect("autodoc-skip-member", _is_field)
     app.connect("builder-inited", _write_assets)
     app.connect("source-read", _generate)

@@ -3,7 +3,7 @@
 import re
 import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from html import escape, unescape
+from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -63,12 +63,6 @@ def inline(markdown: str) -> str:
     for char, fenced in _FENCED.items():
         markdown = markdown.replace(fenced, f"&#{ord(char)};")
     return str(_parser(html=False).disable("image").renderInline(markdown))
-
-
-def as_text(markdown: str) -> str:
-    """A line of Markdown as a terminal can show it."""
-    text = unescape(re.sub(r"<[^>]*>", "", inline(markdown)))
-    return "".join(char if char.isprintable() else " " for char in text)
 
 
 def code(source: str) -> str:

@@ -13,17 +13,16 @@ import pandas as pd
 
 from stylelib import __version__
 from stylelib.charts.theme import VEGA_LITE, draw_offline
-from stylelib.core.digits import estimate, interval, number, percent, places
+from stylelib.core.digits import estimate, interval, number, percent
 from stylelib.core.errors import StylelibError, StylelibWarning, import_extra, warn
 from stylelib.core.names import label
 from stylelib.core.provenance import INPUTS
 from stylelib.datasets import CORPORA
 from stylelib.publishing import embed, experiments, kept, markup
-from stylelib.publishing.claims import NOT_JUDGED, Claims, stacked_claims
+from stylelib.publishing.claims import NOT_JUDGED, Claims, as_shown, stacked_claims
 from stylelib.publishing.markup import listed, plain
 from stylelib.publishing.parameters import Allowed, Value, check, meant
 from stylelib.publishing.tables import beside, table_html
-from stylelib.publishing.verdicts import claims_html
 from stylelib.replays.protocol import OriginWarning
 
 _ipython = import_extra("IPython", "book")
@@ -41,7 +40,6 @@ __all__ = [
     "number",
     "parameters",
     "percent",
-    "places",
     "plain",
     "provenance",
     "recorded",
@@ -50,6 +48,7 @@ __all__ = [
     "stacked_claims",
     "table",
     "verdicts",
+    "widget",
 ]
 
 _PACKAGES = ("numpy", "pandas", "scipy", "scikit-learn", "statsmodels", "spacy", "altair")
@@ -187,8 +186,15 @@ def _keep(frame: pd.DataFrame, name: str, html: str) -> None:
 
 def verdicts(claims: pd.DataFrame, *, name: str = "claims") -> None:
     """Show a table of the paper's claims with their verdicts, and keep it under `name`."""
-    unjudged = "<p>No verdicts: the paper's claims are about its own data and settings.</p>"
-    _keep(claims, name, unjudged if NOT_JUDGED in set(claims["verdict"]) else claims_html(claims))
+    html = "<p>No verdicts: the paper's claims are about its own data and settings.</p>"
+    if NOT_JUDGED not in set(claims["verdict"]):
+        html = embed.rendered("publishing/static/claims", table=claims, as_shown=as_shown)
+    _keep(claims, name, html)
+
+
+def widget(template: str, /, **values: Any) -> None:
+    """Show one of the book's own pieces of HTML, such as the landing page's `conversation`."""
+    _show({"text/html": embed.rendered(f"publishing/static/{template}", **values)})
 
 
 def solution(*parts: str | pd.DataFrame, digits: int | Mapping[str, int] = 3) -> None:
@@ -213,19 +219,7 @@ def figure(charts: Any, *, alt: str, caption: str = "") -> None:
 
 def provenance() -> None:
     """Show a folded note of what this run read, with its parameters and versions."""
-    facts = {
-        "Data read": [f"{name}, sha256 {sha256}" for name, sha256 in INPUTS.items()],
-        "Tables for stylelib gather": sorted(_run.tables - {""}),
-        "Parameters": [f"{name} = {value!r}" for name, value in _run.values.items()],
-        "Versions": [
-            f"stylelib {__version__}, Python {platform.python_version()}, "
-            + ", ".join(f"{name} {version(name)}" for name in _PACKAGES)
-        ],
-    }
-    body = "".join(
-        f"<dt>{title}</dt>{''.join(f'<dd>{escape(line)}</dd>' for line in lines)}"
-        for title, lines in facts.items()
-        if lines
-    )
-    html = f'<dl class="sl-provenance mathjax_ignore">{body}</dl>'
-    _show({"text/html": markup.folded("Provenance: data, parameters and versions", html)})
+    versions = {"stylelib": __version__, "Python": platform.python_version()}
+    versions |= {name: version(name) for name in _PACKAGES}
+    tables = sorted(_run.tables - {""})
+    widget("provenance", inputs=INPUTS, tables=tables, parameters=_run.values, versions=versions)

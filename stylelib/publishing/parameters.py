@@ -38,12 +38,13 @@ def check(name: str, value: Any, kind: Any = None, allowed: Allowed | None = Non
         remedy = f" Put it in quotes, or under plain papermill use `-r {name} VALUE`."
         raise StylelibError(f"{name} must be {words}, not {value!r}.{remedy * (kind is str)}")
     allowed = allowed or _SHARED.get(name)
+    named: dict[str, Any] = {name: value}
     if allowed and isinstance(allowed[0], str):
         require_choice(name, value, map(str, allowed))
     elif allowed:
-        require_between(float(allowed[0]), float(allowed[1]), **{name: value})
+        require_between(float(allowed[0]), float(allowed[1]), **named)
     elif name in ("kappa", "radius"):
-        require_positive(**{name: value})
+        require_positive(**named)
     elif name == "dataset" and value == "":
         raise StylelibError("dataset is empty. Give a data set's name or a log's path.")
     elif isinstance(value, float) and not math.isfinite(value):

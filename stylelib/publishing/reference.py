@@ -1,42 +1,38 @@
 """The reference pages' text, written from the code at each build so that it cannot go stale."""
 
 import argparse
+import ast
+import inspect
+import textwrap
 from collections.abc import Iterator
 from importlib import import_module
-from types import ModuleType
+from pkgutil import resolve_name
+from typing import Any
 
-import stylelib
 from stylelib.publishing.markup import plain
 
-# Docstrings mark code as Markdown does. Types are left out: their aliases would be spelt out.
-AUTODOC = {
-    "default_role": "literal",
-    "add_module_names": False,
-    "autodoc_member_order": "bysource",
-    "autodoc_preserve_defaults": True,
-    "autodoc_typehints": "none",
-    "napoleon_use_ivar": True,
-}
+
+def api(names: str) -> str:
+    """MyST for some of the package's names, such as `replay policies.cap`."""
+    paths = [f"stylelib.{name}" for name in names.split()]
+    kinds = ["class" if isinstance(resolve_name(path), type) else "function" for path in paths]
+    entries = (f".. auto{kind}:: {path}" for kind, path in zip(kinds, paths, strict=True))
+    return "\n\n".join(["```{eval-rst}", *entries, "```"])
 
 
-def _entry(name: str, thing: object) -> str:
-    if isinstance(thing, type):
-        kind = "exception" if issubclass(thing, Exception) else "class"
-        options = ("members:", "undoc-members:", "inherited-members: tuple, BaseException")
-        return "\n   :".join([f".. auto{kind}:: {name}", *options])
-    return f".. autofunction:: {name}" if callable(thing) else f".. data:: {name}\n\n  `{thing!r}`"
-
-
-def api(module_name: str) -> str:
-    """MyST for each name in a module's `__all__`, with a section for each module among them."""
-    module = import_module(module_name)
-    things = {name: getattr(module, name) for name in module.__all__}
-    inner = [thing.__name__ for thing in things.values() if isinstance(thing, ModuleType)]
-    # What the package itself exports is described there, once.
-    elsewhere = stylelib._MODULES if module is stylelib else stylelib.__all__
-    entries = "\n\n".join(_entry(*pair) for pair in things.items() if pair[0] not in elsewhere)
-    own = f"```{{eval-rst}}\n.. automodule:: {module_name}\n\n{entries}\n```"
-    return "\n\n".join([own, *(f"## {name}\n\n{api(name)}" for name in inner)])
+def signature(_: Any, kind: str, name: str, thing: Any, *__: Any) -> tuple[str, str] | None:
+    """A signature as its source spells it. Sphinx would spell out each alias, such as `Array`."""
+    if kind not in ("class", "function", "method"):
+        return None
+    node: Any = ast.parse(textwrap.dedent(inspect.getsource(thing))).body[0]
+    if kind == "class":
+        fields = [ast.unparse(part) for part in node.body if isinstance(part, ast.AnnAssign)]
+        node = next((part for part in node.body if getattr(part, "name", "") == "__init__"), None)
+        if node is None:
+            return f"({', '.join(fields).replace('_: KW_ONLY', '*')})", ""
+    node.args.args = [one for one in node.args.args if one.arg not in ("self", "cls")]
+    returns = "" if kind == "class" else ast.unparse(node.returns).strip("'")
+    return f"({ast.unparse(node.args)})", returns
 
 
 def _help(text: str) -> str:

@@ -9,6 +9,7 @@ import pandas as pd
 from stylelib.core.digits import estimates, written
 from stylelib.core.errors import require_choice
 from stylelib.core.names import label, with_ends
+from stylelib.publishing.embed import rendered
 
 # A relative path or a web address, so that no cell can hold a `javascript:` link.
 _SAFE_TARGET = re.compile(r"https?://\S+|(?!//)[\w./#-]+")
@@ -71,28 +72,16 @@ def table_html(
     for name in link or ():
         require_choice("column", name, frame.columns)
     folded = {f"{name}_{end}" for name in estimates(frame) for end in ("low", "high")}
-    head, columns = [], []
+    columns = []
     for name in frame:
         if name in folded or (link and name == link[1] != link[0]):
             continue
         cells = _cells(frame, name, digits if isinstance(digits, int) else digits.get(name, 3))
+        kind = "prose" if any(len(cell) > _PROSE_LENGTH for cell in cells) else "label"
         if pd.api.types.is_numeric_dtype(frame[name]) and frame[name].dtype != bool:
-            look = 'class="sl-number"'
-        else:
-            kind = "prose" if any(len(cell) > _PROSE_LENGTH for cell in cells) else "label"
-            # Inline, because JupyterLab has not our style sheet and aligns all cells right.
-            look = f'class="sl-{kind}" style="text-align:left"'
+            kind = "number"
         if link and name == link[0]:
             cells = list(map(_linked, cells, frame[link[1]]))
-        title = escape((headers or {}).get(name, _heading(name)))
-        # The spaces keep a row's words apart for the site's search, which drops the tags.
-        head.append(f'<th scope="col" {look}>{title}</th> ')
-        columns.append([f"<td {look}>{cell}</td> " for cell in cells])
-    body = "".join(f"<tr>{''.join(row)}</tr>" for row in zip(*columns, strict=True))
-    caption = f"<figcaption>{caption_html}</figcaption>" if caption_html else ""
-    return (
-        f'<figure class="sl-table">{caption}'
-        '<div class="sl-scroll mathjax_ignore" tabindex="0" style="overflow-x:auto">'
-        f"<table><thead><tr>{''.join(head)}</tr></thead><tbody>{body}</tbody></table>"
-        "</div></figure>"
-    )
+        columns.append(((headers or {}).get(name, _heading(name)), kind, cells))
+    template = "publishing/static/table"
+    return rendered(template, columns=columns, rows=len(frame), caption=caption_html)

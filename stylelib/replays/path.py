@@ -111,19 +111,14 @@ def named_metrics(metrics: Metrics) -> dict[str, str | Metric]:
 
 
 def simulate(
-    stage: Stage,
-    policy: Policy,
-    *,
-    seen: Array | None = None,
-    prompts: PromptMap | None = None,
-    window: int = 1,
+    stage: Stage, policy: Policy, *, prompts: PromptMap | None = None, window: int = 1
 ) -> Path:
     """One policy's path through every session at once.
 
-    The policy sees `seen`, which is by default the mean of the user's last `window` styles.
+    The policy sees the mean of the user's last `window` styles.
     """
     # A policy that wrote into its inputs would spoil those after it, so NumPy refuses.
-    users, protocol = read_only(stage.windowed(window) if seen is None else seen), stage.protocol
+    users, protocol = read_only(stage.windowed(window)), stage.protocol
     if protocol.reaction and stage.data.is_user.all():
         raise StylelibError(f"{stage.data.name} has no replies, which a `reaction` needs.")
     styles = np.empty_like(users, order="F")

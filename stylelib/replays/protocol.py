@@ -85,16 +85,14 @@ class Protocol:
             raise StylelibError(f"first_step must be True or False, not {self.first_step!r}.")
 
     @classmethod
-    def named(cls, name: str, *, study: bool = False) -> "Protocol":
-        """`robust` or `published`, for any data; with `study`, as it is on the paper's study."""
+    def named(cls, name: str) -> "Protocol":
+        """`robust` or `published`, for any data."""
         require_choice("protocol", name, NAMES)
-        return _NAMED[name]._settled(study=True) if study else _NAMED[name]
+        return _NAMED[name]
 
     def on(self, data: Dialogues) -> "Protocol":
         """The choices in force on `data`: the paper treats its study and corpora differently."""
-        return self._settled(study=data.vectorizer == STUDY_VECTORIZER)
-
-    def _settled(self, study: bool) -> "Protocol":
+        study = data.vectorizer == STUDY_VECTORIZER
         changes = {name: to for name, usual, to in self.on_study if getattr(self, name) == usual}
         return dataclasses.replace(self, on_study=(), **(changes if study else {}))
 

@@ -147,9 +147,8 @@ def replay(
         prompts: The map from styles to instructions, for churn, legibility and entropy.
     """
     stage = staged(data, protocol, sessions)
-    seen = stage.windowed(window)
     paths = {
-        name: partial(simulate, stage, policy, seen=seen, prompts=prompts, window=window)
+        name: partial(simulate, stage, policy, prompts=prompts, window=window)
         for name, policy in named_policies(paper() if policies is None else policies).items()
     }
     return Replay(stage, paths, metrics)

@@ -115,7 +115,6 @@ class Recommendation:
         holds: Whether its means meet the limits on the held-out sessions too.
         tried: The sweep of the tuning sessions, with a column `meets_limits`.
         passed_over: How many settings met the limits there with more synchrony than the policy.
-        leader: The policy that `prefer_simple` set aside for this one, if any.
     """
 
     policy: Policy | None
@@ -123,7 +122,6 @@ class Recommendation:
     holds: bool
     tried: pd.DataFrame
     passed_over: int = 0
-    leader: Policy | None = None
 
     def __str__(self) -> str:
         if self.policy is None:
@@ -217,10 +215,10 @@ def recommend(
         return bool(within(tried.loc[[row]], _standard_errors(tuning, candidates[row])).all())
 
     first = next(filter(has_room, ranked), None)
-    chosen = leader = ranked[0] if first is None else first
+    chosen = ranked[0] if first is None else first
     if prefer_simple:
-        rows = {candidates[leader].name: leader}
-        for row in ranked[ranked.get_loc(leader) :]:
+        rows = {candidates[chosen].name: chosen}
+        for row in ranked[ranked.get_loc(chosen) :]:
             if candidates[row].name not in rows and (first is None or has_room(row)):
                 rows[candidates[row].name] = row
         chosen = rows[_simplest(tuning, [candidates[row] for row in rows.values()], prompts).name]
@@ -231,5 +229,4 @@ def recommend(
         holds=bool(within(summary).all()),
         tried=tried,
         passed_over=int((synchrony > synchrony[chosen]).sum()),
-        leader=None if chosen == leader else candidates[leader],
     )

@@ -7,6 +7,7 @@ import pandas as pd
 
 from stylelib.core.digits import estimate, interval, number
 from stylelib.core.names import label
+from stylelib.core.storage import packaged
 from stylelib.report.findings import Findings
 from stylelib.report.groups import FEWEST_IN_A_GROUP
 from stylelib.report.outcomes import FEWEST_RATED
@@ -20,28 +21,7 @@ STEADY, JUMPY = 0.1, 0.3
 SCRIPTED = 0.8  # The share of replies that are the usual one for their place.
 
 _UNPROVEN = "No study has yet shown that people notice these scores"
-# For each score: its name, and how the bot is when the score is lower, and when it is higher.
-_SCORES = {
-    "following": ("following", "follows its users less", "follows its users more"),
-    "jump_rate": ("the rate of jumps in tone", "has a steadier tone", "jumps in tone more often"),
-    "informality": ("informality", "is more formal", "is more casual"),
-    "sentence_length": ("words a sentence", "writes shorter sentences", "writes longer sentences"),
-}
-# What each policy does, for a reader who has not met it.
-_POLICIES = {
-    "uncapped": "copies the user's style at every turn",
-    "cap": "moves toward the user's style, by a limited step each turn",
-    "ema": "moves a fixed share of the way to the user's style each turn",
-    "dead_band": "copies the user's style, but ignores small changes",
-    "hybrid": "moves part of the way to the user's style, by a limited step",
-    "hybrid_radius": "moves gradually toward the user's style, and never far from the persona",
-    "hybrid_cache": "moves gradually toward the user's style, except when the user repeats",
-    "cadence": "updates its style from the user's every few turns",
-    "heading": "turns gradually toward the user's style, however extreme a message is",
-    "compass": "turns gradually toward the user's style, and less while that style is unclear",
-    "kalman": "tracks the user's lasting style, and discounts single messages",
-    "hold": "keeps its style until the user's has clearly moved",
-}
+_WORDING = packaged("report/wording")
 
 
 class Answer(NamedTuple):
@@ -131,7 +111,7 @@ def groups(found: Findings) -> Answer:
 
 def _firm_difference(found: Findings, firm: pd.DataFrame, over_time: bool) -> Answer:
     """The clearest difference in the first score that has one, and how else its sides differ."""
-    words = dict(_SCORES)
+    words = dict(_WORDING["scores"])
     if found.outcome:
         name = found.outcome.name
         words["outcome"] = name, f"has a lower {name}", f"has a higher {name}"
@@ -186,7 +166,7 @@ def advice(found: Findings) -> Answer:
             "Keep to one voice (the Static policy).",
             f"Within the limits, no policy that adapts is clearly ahead of it here. {_UNPROVEN}.",
         )
-    does = _POLICIES.get(found.policy.name, "sets the bot's style at each turn")
+    does = _WORDING["policies"].get(found.policy.name, "sets the bot's style at each turn")
     churn = found.rivals["prompt_churn"].iloc[0]
     how_often = f", changed about once in {max(round(1 / churn), 1):,} turns" if churn > 0 else ""
     said = [f"It {does}. Your prompt gains an instruction on tone{how_often}."]

@@ -3,8 +3,6 @@
 import shlex
 from typing import NamedTuple
 
-import jinja2
-
 from stylelib import __version__
 from stylelib.core.dialogue import STUDY_VECTORIZER
 from stylelib.core.names import label, with_ends
@@ -36,14 +34,8 @@ class Commands(NamedTuple):
 
 def render(found: Findings, commands: Commands) -> str:
     """The whole page."""
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("stylelib.report", "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    templates.filters |= {"counted": counted, "shell": shlex.join, "spec": embed.to_spec}
-    templates.filters |= {"repr": repr, "thousands": "{:,}".format}
-    body = templates.get_template("page.jinja").render(
+    body = embed.rendered(
+        "report/page",
         found=found,
         commands=commands,
         answers=answers.answers(found),
@@ -52,7 +44,9 @@ def render(found: Findings, commands: Commands) -> str:
         has_own_prompt=found.settings.get("base_prompt", BASE_PROMPT) != BASE_PROMPT,
         figures=figures,
         tables=tables,
-        figure_html=embed.figure_html,
+        embed=embed,
+        counted=counted,
+        shell=shlex.join,
         table_html=table_html,
         label=label,
         with_ends=with_ends,

@@ -7,17 +7,14 @@ import numpy as np
 import pandas as pd
 
 from stylelib.core.errors import StylelibError
+from stylelib.core.storage import packaged
 from stylelib.logs.account import listed
 from stylelib.logs.names import plain
 from stylelib.logs.times import number
 from stylelib.report.groups import Text, find_column, gives_away, values_of
 
 FEWEST_RATED = 30  # People. With fewer, a correlation's bootstrap cannot be trusted.
-_GOOD = """yes y true resolved solved success successful good great up thumbsup positive satisfied
-    verysatisfied helpful like liked 👍""".split()
-_BAD = """no n false unresolved unsolved notresolved failed failure bad down thumbsdown negative
-    dissatisfied unsatisfied unhelpful dislike disliked escalated abandoned 👎""".split()
-_NOT_GIVEN = "na nan null none unknown unrated notrated offered unoffered skipped - – ?".split()
+_WORDS = {kind: words.split() for kind, words in packaged("report/wording")["outcomes"].items()}
 _OUT_OF = re.compile(r"\s*(/\s*\d+|out of \d+|stars?|%)$", re.IGNORECASE)
 
 
@@ -39,14 +36,14 @@ def read_outcome(sessions: pd.DataFrame, name: str, *, quotes: bool, text: Text)
     """Numbers as they are. Of words, those for success against all others, or one of two."""
     column = find_column(name, sessions.columns)
     values = values_of(sessions, column)
-    given = values[(values != "") & ~values.map(plain).isin(_NOT_GIVEN)]
+    given = values[(values != "") & ~values.map(plain).isin(_WORDS["not_given"])]
     numbers = given.map(lambda value: number(_OUT_OF.sub("", value))).astype(float)
     if numbers.count() > len(given) / 2 or given.empty:
         return Outcome(column, numbers.reindex(values.index))
     words = sorted(given.unique())
-    counted = [word for word in words if plain(word) in _GOOD]
+    counted = [word for word in words if plain(word) in _WORDS["good"]]
     if not counted and len(words) <= 2:
-        counted = sorted(words, key=lambda word: plain(word) in _BAD)[:1]
+        counted = sorted(words, key=lambda word: plain(word) in _WORDS["bad"])[:1]
         counted = [] if not quotes and gives_away(counted, sessions, text) else counted
     if not counted:
         raise StylelibError(

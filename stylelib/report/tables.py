@@ -4,37 +4,20 @@ import numpy as np
 import pandas as pd
 
 from stylelib.core.names import label, with_ends
+from stylelib.core.storage import packaged
 from stylelib.datasets.outliers import OUTLIERS, count_outliers
 from stylelib.policies import Policy
 from stylelib.replays.sweeps import LIMITS, Recommendation
 from stylelib.report.findings import Findings, bound
 
 _QUOTE_LENGTH = 300
-_SCORE_TITLES = {
-    "following": "Following",
-    "jump_rate": "Jumps in tone",
-    "informality": "Informality",
-    "sentence_length": "Words a sentence",
-}
-# Model-written, so that the page can show instructions and quote no one.
-_USERS = {
-    "A casual user": (
-        "hey, my order still isn't here lol",
-        "ok cool, can u check real quick?",
-        "thx! so what do i do now?",
-    ),
-    "A formal user": (
-        "I am writing to enquire about an order that has not yet been delivered to my address.",
-        "I would be grateful if you could confirm whether it has been dispatched by your supplier.",
-        "Please advise me of any further steps that are required in order to resolve the matter.",
-    ),
-}
+_WORDING = packaged("report/wording")
 
 
 def instructions(found: Findings) -> pd.DataFrame:
     """What the controller would add to the prompt by a casual user's third turn, and a formal's."""
     controller, rows = found.controller(), []
-    for user, messages in _USERS.items():
+    for user, messages in _WORDING["users"].items():
         chat, told = controller.start(), "Nothing: it keeps its usual voice."
         for turn, message in enumerate(messages * 3, 1):
             chat.prompt(message)
@@ -48,19 +31,13 @@ def instructions(found: Findings) -> pd.DataFrame:
 
 def score_titles(found: Findings) -> dict[str, str]:
     """The heading of each score by which groups are compared."""
-    titles = _SCORE_TITLES | ({"outcome": found.outcome.column} if found.outcome else {})
+    titles = _WORDING["score_titles"] | ({"outcome": found.outcome.column} if found.outcome else {})
     return {score: title for score, title in titles.items() if score in found.scores}
 
 
 def real_replies(found: Findings) -> pd.DataFrame:
     """A row for each score of the bot's own replies."""
-    names = {
-        "synchrony": "Synchrony with its own user",
-        "shuffled": "Synchrony with a shuffled partner",
-        "following": "Following",
-        "stability": "Stability",
-        "coherence": "Coherence",
-    }
+    names = _WORDING["real_replies"]
     rows = [(name, *(found.bot[end] for end in with_ends(key))) for key, name in names.items()]
     return pd.DataFrame(rows, columns=["measure", *with_ends("mean")])
 

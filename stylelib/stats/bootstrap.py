@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from stylelib.core.errors import require_count
-from stylelib.core.geometry import Array, ratio
+from stylelib.core.geometry import Array, Indices, ratio
 
 # Resamples are drawn in blocks of about this many numbers, so that memory stays flat.
 _BLOCK = 2_000_000
@@ -23,6 +23,11 @@ class Interval(NamedTuple):
 
     def columns(self, name: str) -> dict[str, Array]:
         return {name: self.mean, f"{name}_low": self.low, f"{name}_high": self.high}
+
+
+def numbered(labels: ArrayLike) -> Indices:
+    """For each label a number from 0, which equal labels share."""
+    return np.asarray(pd.factorize(np.asarray(labels), use_na_sentinel=False)[0])
 
 
 def defined_mean(values: Array) -> Array:
@@ -43,8 +48,6 @@ def mean_interval(
     NaN is left out. With `clusters`, a label for each row, whole clusters are resampled. A single
     row or cluster has no interval. For a paired comparison, pass the differences.
     """
-    require_count(1, resamples=resamples)
-    require_count(0, seed=seed)
     given = np.asarray(values, dtype=float)
     table = given[:, None] if given.ndim == 1 else given
     defined = ~np.isnan(table)
@@ -96,9 +99,7 @@ def slopes(
     There is no intercept: centre the data first. Given tables, one set of weights serves all their
     columns. A value that is NaN in any of them is left out of all.
     """
-    require_count(1, resamples=resamples)
-    require_count(0, seed=seed)
-    cluster = pd.factorize(np.asarray(clusters), use_na_sentinel=False)[0]
+    cluster = numbered(clusters)
     both = np.stack([np.asarray(one, float).reshape(len(cluster), -1) for one in (*xs, y)], axis=-1)
     both[np.isnan(both).any(axis=-1)] = 0
     products = (both[..., :-1].swapaxes(1, 2) @ both).reshape(len(cluster), -1)
@@ -121,6 +122,8 @@ def slopes(
 
 
 def _resampled_sums(rows: Array, resamples: int, seed: int) -> Array:
+    require_count(1, resamples=resamples)
+    require_count(0, seed=seed)
     random, count = np.random.default_rng(seed), len(rows)
     block = max(1, _BLOCK // count)
     sums = []

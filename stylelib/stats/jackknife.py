@@ -6,12 +6,11 @@ The jackknife leaves out one cluster at a time, and sees how far the mean moves.
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from stylelib.core.errors import require_between
 from stylelib.core.geometry import Array, Indices
-from stylelib.stats.bootstrap import Interval, defined_mean
+from stylelib.stats.bootstrap import Interval, defined_mean, numbered
 
 
 class _Jackknife(NamedTuple):
@@ -39,11 +38,6 @@ def _jackknife(values: ArrayLike, cluster: Indices) -> _Jackknife:
     # A few people with most of the rows count as a few people (Kish's effective size).
     degrees_of_freedom = max(rows**2 / float(sizes @ sizes) - 1, 1)
     return _Jackknife(mean, influence, degrees_of_freedom, rows, float(deviations @ deviations))
-
-
-def numbered(labels: ArrayLike) -> Indices:
-    """For each label a number from 0, which equal labels share."""
-    return np.asarray(pd.factorize(np.asarray(labels), use_na_sentinel=False)[0])
 
 
 def standard_error(values: ArrayLike, clusters: ArrayLike) -> float:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from stylelib.core.errors import require_count
 from stylelib.core.geometry import Array, Indices, dot, ratio
-from stylelib.stats.jackknife import numbered
+from stylelib.stats.bootstrap import numbered
 
 # Resamples are drawn in blocks of about this many numbers, which stay in the processor's cache.
 _BLOCK = 100_000

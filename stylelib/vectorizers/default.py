@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stylelib.core.dialogue import DEFAULT_VECTORIZER, VectorizerId
+from stylelib.core.dialogue import DEFAULT_VECTORIZER
 from stylelib.core.geometry import Array
 from stylelib.vectorizers import informality
 from stylelib.vectorizers.base import Vectorizer
@@ -23,9 +23,7 @@ class DefaultVectorizer(Vectorizer):
     Its emoji and punctuation still count towards informality and sentiment.
     """
 
-    @property
-    def id(self) -> VectorizerId:
-        return DEFAULT_VECTORIZER
+    id = DEFAULT_VECTORIZER
 
     def measure(self, texts: list[str]) -> Array:
         parts = map(_features, batches(texts, _AT_ONCE))

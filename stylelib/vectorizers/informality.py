@@ -1,7 +1,7 @@
 """Informality from 0 to 1: a linear model of people's ratings, applied to each sentence.
 
 Its inputs are hashed character n-grams and words, weighted by tf-idf, and some surface counts.
-`train_informality` fits it.
+The book's `experiments/informality_model.py` fits it.
 """
 
 import re

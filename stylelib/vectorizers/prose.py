@@ -8,6 +8,7 @@ import re
 import unicodedata
 
 from stylelib.vectorizers.emoji import EMOJI
+from stylelib.vectorizers.words import word_lists
 
 _SPELLINGS = {
     **dict.fromkeys(map(ord, "’‘‚‛ʼ´′＇"), "'"),
@@ -73,11 +74,7 @@ _SPACING_RULES = [(re.compile(pattern), replacement) for pattern, replacement in
 
 _DOTTED = re.compile(r"(?<![\w.@'])[\w')]++(?:\.\w[\w']*+)++\(?")
 _MAY_BE_DOTTED = re.compile(r"\.[A-Za-z]")
-# What ends the name of a site or a file. Anything with no vowel does too: js, pdf, xlsx.
-_ENDINGS = frozenset(
-    """com org net edu gov io co ai app dev info biz uk eu de es ca au nz ie ru py doc docx exe zip
-    rar tar iso jpeg gif heic webp wav mov json yaml yml toml ini log env java ipynb apk""".split()
-)
+_ENDINGS = word_lists("spelling")["name_endings"]
 _STOP_BETWEEN_WORDS = re.compile(
     r"(?<=[A-Za-z'][A-Za-z)])\.(?=[A-Za-z]{2}|[IiuAa]\b)|(?<=[\d)])\.(?=[A-Z])"
 )

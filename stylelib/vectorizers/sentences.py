@@ -18,6 +18,7 @@ from stylelib.vectorizers.function_words import is_function_word, parts
 from stylelib.vectorizers.lexicons import kinds
 from stylelib.vectorizers.prose import prose as as_prose
 from stylelib.vectorizers.readability import syllables
+from stylelib.vectorizers.words import word_lists
 
 
 class Counts(NamedTuple):
@@ -68,16 +69,7 @@ _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 # spaCy strips affixes one at a time, which takes quadratic time on a long piece.
 _LONGEST_PIECE = 48
 _CLOSERS = "\"')]}*_~"
-_LEAD_INS = frozenset("mr mrs ms mx dr prof st mt sgt capt rev vs e.g i.e cf approx fig".split())
-_ABBREVIATIONS = frozenset(
-    "etc jr sr a.m p.m inc ltd corp dept ave blvd vol ph.d oz lb lbs ft tsp tbsp".split()
-)
-_BEFORE_NUMBERS = frozenset(
-    """p pp pg no nos nr ch chap sec art para ext tel ref apt min max
-    jan feb mar apr jun jul aug sep sept oct nov dec""".split()
-)
-# With the function words, these start sentences and are no part of a name.
-_OPENERS = frozenset("please thanks thank sorry yes yeah ok okay well hi hello let".split())
+_STOPS = word_lists("stops")
 _FIRST_PERSON = frozenset("i me my mine myself".split())
 _SECOND_PERSON = frozenset("you your yours yourself u ur ya".split())
 _TOKENIZER_LOCK = threading.Lock()
@@ -143,7 +135,7 @@ def _ends(stop: Stop, following: Piece) -> bool:
     if stop is Stop.BEFORE_CAPITAL:
         return True
     is_name = following.counts.shouted or following.stop is Stop.BEFORE_OPENER
-    return not is_name and (is_function_word(word) or word in _OPENERS)
+    return not is_name and (is_function_word(word) or word in _STOPS["openers"])
 
 
 def _pieces(prose: str) -> list[Piece]:
@@ -205,13 +197,13 @@ def _stop(text: str) -> Stop:
         return Stop.BEFORE_CAPITAL if marks else Stop.NO
     body = body.lstrip("\"'([")
     is_initials = body != "I" and re.fullmatch(r"[A-Z](?:\.[A-Z])*|[a-z](?:\.[a-z])+", body)
-    if body.lower() in _LEAD_INS:
+    if body.lower() in _STOPS["lead_ins"]:
         return Stop.NO
-    if body.lower() in _ABBREVIATIONS:
+    if body.lower() in _STOPS["abbreviations"]:
         return Stop.BEFORE_CAPITAL
     if is_initials:
         return Stop.BEFORE_OPENER
-    return Stop.BUT_BEFORE_NUMBER if body.lower() in _BEFORE_NUMBERS else Stop.YES
+    return Stop.BUT_BEFORE_NUMBER if body.lower() in _STOPS["before_numbers"] else Stop.YES
 
 
 @lru_cache(maxsize=1 << 15)

@@ -62,7 +62,6 @@ def requests(n, seed=0):
 @pytest.mark.parametrize(("n", "batch"), [(1, 3), (2, 3), (2, 16)])
 def test_a_greedy_reply_is_the_same_in_a_batch_as_alone(tiny, n, batch, monkeypatch):
     monkeypatch.setattr("stylelib.llm.generating.best_hardware", lambda: ("cpu", "float32"))
-    monkeypatch.setattr("stylelib.llm.generating._CHUNK", 4)
     name, network, tokenizer = tiny
     model = get_model(name, max_tokens=LIMIT, temperature=0, concurrency=batch)
     for prompt, result in zip(PROMPTS, model.generate(requests(n)), strict=True):

@@ -1,4 +1,4 @@
-// Shows the stop that the reader chose. The library worked out every value when the page was built.
+// Shows the stop that the reader chose. The notebook worked out every value when the page was built.
 document.querySelectorAll(".sl-talk").forEach((talk) => {
   const { wordings, policies } = JSON.parse(talk.dataset.lookups);
   const form = talk.querySelector("form");

@@ -1,14 +1,12 @@
-"""Fit the informality model: `python -m stylelib.vectorizers.train_informality FOLDER`.
+"""Fit the informality model to people's ratings, and write its weights.
 
 The penalty and the 0 to 1 scale come from cross-validation on the training part. The held-out
-fifth is read only to report on the finished model.
+fifth is left for `formality.py` to report on.
 """
 
 import argparse
 import io
-import sys
 import zlib
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,11 +15,10 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from stylelib.core import storage
-from stylelib.core.errors import StylelibError
+from stylelib.publishing.experiments import script
 from stylelib.vectorizers import informality
 from stylelib.vectorizers.informality import COLUMNS, InformalityModel
 from stylelib.vectorizers.prose import prose
-from stylelib.vectorizers.ratings import read_ratings
 from stylelib.vectorizers.sentences import sentences
 
 PENALTIES = (1.0, 2.0, 4.0, 8.0)
@@ -67,23 +64,9 @@ def save(model: InformalityModel, path: storage.PathLike) -> None:
     storage.write_atomic(path, buffer.getvalue())
 
 
-def main(arguments: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description="Fit the default vectorizer's informality model.")
-    parser.add_argument("folder", type=Path, help="the pavlick_formality folder")
-    parser.add_argument("--out", type=Path, default=informality.WEIGHTS, help="the file to write")
-    options = parser.parse_args(arguments)
-    try:
-        ratings = read_ratings(options.folder)
-        save(train(ratings[~ratings.held_out]), options.out)
-    except StylelibError as error:
-        print(error, file=sys.stderr)
-        return 2
-    held_out = ratings[ratings.held_out]
-    scores = informality.load(options.out).predict([sentences(prose(t)) for t in held_out.text])
-    agreement = held_out.formality.corr(pd.Series(-scores, held_out.index), method="spearman")
-    print(f"Wrote {options.out}. Spearman on {len(held_out):,} held-out sentences: {agreement:.3f}")
-    return 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    parser = argparse.ArgumentParser(description="Fit the default vectorizer's informality model.")
+    parser.add_argument("--out", default=informality.WEIGHTS, help="default: the package's own")
+    out, rated = parser.parse_args().out, script("formality").ratings()
+    save(train(rated[~rated.held_out]), out)
+    print(out)

@@ -1,4 +1,4 @@
-"""Writes every shipped file from its pinned source: `python -m stylelib.datasets [NAME ...]`."""
+"""Write the package's data files from their pinned sources: all, or those of the names given."""
 
 import io
 import json

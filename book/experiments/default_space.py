@@ -1,4 +1,4 @@
-"""Writes the shipped default space: `python -m stylelib.controller.refit`."""
+"""Fit the space that a controller has by default, and write it into the package."""
 
 import numpy as np
 

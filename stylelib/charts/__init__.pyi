@@ -1,0 +1,10 @@
+from .plane import frontier as frontier
+from .series import intervals as intervals
+from .series import lines as lines
+from .sliders import Slider as Slider
+from .theme import COLOURS as COLOURS
+from .theme import finish as finish
+from .theme import label as label
+from .theme import plotted as plotted
+from .theme import span as span
+from .theme import with_ends as with_ends

@@ -1,0 +1,14 @@
+from .path import Path as Path
+from .path import simulate as simulate
+from .protocol import Protocol as Protocol
+from .results import Replay as Replay
+from .results import observe as observe
+from .results import replay as replay
+from .stage import Stage as Stage
+from .stage import prepare as prepare
+from .sweeps import every_policy as every_policy
+from .sweeps import halves as halves
+from .sweeps import in_order as in_order
+from .sweeps import pareto as pareto
+from .sweeps import recommend as recommend
+from .sweeps import sweep as sweep

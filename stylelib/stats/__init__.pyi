@@ -1,0 +1,12 @@
+from .bootstrap import Interval as Interval
+from .bootstrap import defined_mean as defined_mean
+from .bootstrap import mean_interval as mean_interval
+from .bootstrap import mean_table as mean_table
+from .bootstrap import slopes as slopes
+from .equivalence import Equivalence as Equivalence
+from .equivalence import tost as tost
+from .jackknife import standard_error as standard_error
+from .jackknife import t_interval as t_interval
+from .ranks import Correlation as Correlation
+from .ranks import holm as holm
+from .ranks import rank_correlation as rank_correlation
