@@ -8,6 +8,7 @@ dependencies:
   # The library
   - filelock>=3.12
   - joblib>=1.5
+  - lazy_loader>=0.4
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2
@@ -23,6 +24,7 @@ dependencies:
   - altair>=5.5
   - ipykernel>=6.29
   - jinja2>=3.1
+  - jsonschema<4.25
   - jupyter-book>=1.0.4,<2
   - jupyterlab>=4.2
   - papermill>=2.6
@@ -36,4 +38,4 @@ dependencies:
   # stylelib itself, and what conda-forge lacks or has too old: empath, MathJax, py3langid, transformers
   - pip
   - pip:
-      - --editable .[book,hub,models]
+      - --editable .[book,models]

@@ -14,7 +14,7 @@ from stylelib.core import storage
 from stylelib.core.errors import DataUnavailableError
 
 NAMES = ("replay", "vectorizer", "controller", "commands", "report")
-RECORD = Path(__file__).parents[1] / "book" / "records" / "speed.txt"
+RECORD = Path(__file__).parents[1] / "book" / "results" / "speed.txt"
 
 
 def figure(value: float | None, unit: str) -> str:

@@ -49,7 +49,7 @@ def measure() -> list[dict[str, Any]]:
             replayed,
         ),
         row(f"`stylelib replay duo`, {beside}", replayed, "at most 2 times", imports),
-        row(f"`stylelib run frontier` on DUO, {beside}", chapter, "at most 10 times", imports),
+        row(f"`stylelib run frontier` on DUO, {beside}", chapter, "at most 8 times", imports),
         row("`stylelib book`, all chapters", book, "under 120 s"),
         row("`stylelib --help`", best(stylelib, "--help"), "under 0.3 s"),
     ]

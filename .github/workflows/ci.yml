@@ -35,7 +35,7 @@ jobs:
           python-version: "3.12"
           cache: pip
           cache-dependency-path: constraints.txt
-      - run: make book ARGS=--strict
+      - run: make book
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

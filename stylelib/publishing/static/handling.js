@@ -51,7 +51,7 @@ const slHandling = (function () {
     picture.append(element("title", {}, figure.querySelector(".sl-alt").textContent));
     picture.append(element("rect", { width: "100%", height: "100%", fill: "white" }));
     let [width, height] = [0, 0];
-    for (const part of figure.querySelectorAll(".sl-title, .sl-subtitle, .sl-chart svg, .vega-bind, .sl-recorded")) {
+    for (const part of figure.querySelectorAll(".sl-title, .sl-subtitle, .sl-chart svg, .vega-bind")) {
       if (part.matches("svg")) {
         const copy = picture.appendChild(part.cloneNode(true));
         copy.setAttribute("y", height + 8);
