@@ -51,6 +51,9 @@ sphinx:
     # Docstrings mark code as Markdown does.
     default_role: literal
     autodoc_default_options: {members: true, undoc-members: true, inherited-members: "tuple, BaseException", member-order: bysource}
+    # Signatures get their types from our extension, as the source spells them.
+    autodoc_typehints: none
+    napoleon_attr_annotations: false
     napoleon_use_ivar: true
     python_maximum_signature_line_length: 70
     # Signatures name types that have no entry here, such as NumPy's.

@@ -14,24 +14,6 @@ from numpy.typing import ArrayLike, NDArray
 from stylelib.core.dialogue import find_feature
 from stylelib.core.geometry import Array, Mask, cosine, norm, ratio, unit
 
-__all__ = [
-    "COSINES",
-    "Turns",
-    "cache_hit_rate",
-    "coherence",
-    "cosine",
-    "drift",
-    "gap",
-    "legibility",
-    "norm",
-    "prompt_churn",
-    "register_flip_rate",
-    "stability",
-    "step",
-    "synchrony",
-    "unit",
-]
-
 
 class Turns(Protocol):
     """What a metric is given: the turns of all sessions at once, as read-only arrays.
@@ -129,3 +111,6 @@ TURN_METRICS = {metric.__name__: metric for metric in (*_OF_STYLE, prompt_churn,
 METRICS = (*TURN_METRICS, "instruction_entropy")
 COSINES = ("synchrony", "stability", "coherence")
 DISTANCES = ("gap", "step", "drift")
+
+__all__ = ["COSINES", "Turns", "cosine", "norm", "unit"]
+__all__ += list(TURN_METRICS)

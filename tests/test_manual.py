@@ -11,15 +11,15 @@ from stylelib.cli import build_parser
 from stylelib.datasets import conversations
 
 ROOT = Path(__file__).parents[1]
-NEEDS = {"data": pytest.mark.data, "models": pytest.mark.model, "loop": pytest.mark.model}
+NEEDS = {"models": pytest.mark.model, "loop": pytest.mark.model}
 PAGES = [ROOT / "README.md", *sorted((ROOT / "book" / "reference").glob("*.md"))]
 # These need another machine, another model or minutes, or write into the clone. Other tests run
 # them on stand-ins; here their options are only checked.
 PARSED_ONLY = re.compile(
-    r"stylelib (book|record|chat|data \S)|openai:|--scheduler|--vectorizer paper"
+    r"stylelib (book|chat|data \S)|openai:|--scheduler|--vectorizer paper"
 )
 
-pytestmark = pytest.mark.filterwarnings("ignore::stylelib.errors.StylelibWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::stylelib.StylelibWarning")
 
 
 def blocks(page):

@@ -8,7 +8,7 @@ import sys
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -74,6 +74,13 @@ def _heading(spec: Spec) -> str:
     return str(title.get("text", "") if isinstance(title, Mapping) else title)
 
 
+def _axes(spec: Spec) -> str:
+    """What a panel with no heading shows, by the titles of its axes."""
+    encodings = [layer.get("encoding", {}) for layer in spec.get("layer", [spec])]
+    titles = (axes.get(way, {}).get("title") for way in "yx" for axes in encodings)
+    return " by ".join(dict.fromkeys(title for title in titles if isinstance(title, str)))
+
+
 def data_csv(specs: Sequence[Spec]) -> str:
     """The rows that some charts plot. `panel` and `layer` tell them apart, where they need to."""
     frames = []
@@ -81,7 +88,7 @@ def data_csv(specs: Sequence[Spec]) -> str:
         tables = [pd.DataFrame(rows) for rows in spec.get("datasets", {}).values() if rows]
         for layer, table in enumerate(tables, 1):
             ours = {
-                "panel": _heading(spec) or (place if len(specs) > 1 else None),
+                "panel": _heading(spec) or (_axes(spec) or place if len(specs) > 1 else None),
                 "layer": str(layer) if len(tables) > 1 and "kind" not in table else None,
             }
             named = {key: value for key, value in ours.items() if value and key not in table}
@@ -153,15 +160,10 @@ def maths_script() -> str:
 def scripts_for(body: str) -> list[str]:
     """Which of `SCRIPTS` a page needs."""
     signs = {"charts": '<div class="sl-chart"', "maths": ' class="math '}
-    signs["conversation"] = '<div class="sl-talk '
     return [name for name, sign in signs.items() if sign in body]
 
 
-SCRIPTS: dict[str, Callable[[], str]] = {
-    "charts": chart_script,
-    "maths": maths_script,
-    "conversation": partial(static, "conversation.js"),
-}
+SCRIPTS: dict[str, Callable[[], str]] = {"charts": chart_script, "maths": maths_script}
 
 
 def document(title: str, body: str, *, css: str = "") -> str:

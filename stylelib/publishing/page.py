@@ -21,7 +21,7 @@ from stylelib.datasets import CORPORA
 from stylelib.publishing import embed, experiments, kept, markup
 from stylelib.publishing.claims import NOT_JUDGED, Claims, as_shown, stacked_claims
 from stylelib.publishing.markup import listed, plain
-from stylelib.publishing.parameters import Allowed, Value, check, meant
+from stylelib.publishing.parameters import Allowed, Value, check, meant, parsed
 from stylelib.publishing.tables import beside, table_html
 from stylelib.replays.protocol import OriginWarning
 
@@ -123,6 +123,8 @@ def parameters(*, allowed: Mapping[str, Allowed] | None = None, **values: Value)
         if not _run.values:
             _refuse_slips(shell, list(values))
     for name, value in values.items():
+        if types.get(name) is bool:  # Plain papermill passes `false` on as text.
+            value = values[name] = shell.user_ns[name] = parsed(name, str(value), bool)
         check(name, value, types.get(name), (allowed or {}).get(name))
     _run = _Run(values)
     shown = ", ".join(f"<code>{name} = {escape(repr(v))}</code>" for name, v in values.items())

@@ -21,9 +21,8 @@ import altair as alt
 import pandas as pd
 from stylelib.core import errors
 from stylelib.core import provenance
-from stylelib.analyses import records
 from stylelib.publishing import page
-page.begin(globals(), window=(1, 20))"""
+page.parameters(kappa=kappa, code=code, flag=flag, window=window, allowed={"window": (1, 20)})"""
 
 
 @pytest.fixture(scope="session")
