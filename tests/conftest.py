@@ -72,3 +72,15 @@ def cli(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The whole book: the build that STYLELIB_SITE names, or a new one."""
+    if built := os.environ.get("STYLELIB_SITE"):
+        return Path(built).resolve()
+    from stylelib.cli import main
+
+    out = tmp_path_factory.mktemp("site")
+    assert main(["book", "--out", str(out)]) == 0
+    return out

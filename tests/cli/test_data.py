@@ -11,7 +11,7 @@ def test_listing_needs_no_data(cli, no_data):
     status, output, errors = cli("data", "--format", "json")
     rows = listing(output)
     assert (status, errors, len(rows)) == (0, "", 8)
-    assert (rows["study"]["files"], rows["study"]["vectors"]) == ("not here", None)
+    assert (rows["study"]["files"], rows["study"]["vectors"]) == ("not here", "shipped")
     assert (rows["duo"]["files"], rows["duo"]["vectors"]) == ("not here", "shipped")
     assert rows["daily_dialog"]["licence"] == "CC BY-NC-SA 4.0"
     assert max(map(len, cli("data")[1].splitlines())) <= 80

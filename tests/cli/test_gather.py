@@ -1,5 +1,6 @@
 import io
 import json
+from math import inf
 from pathlib import Path
 
 import pandas as pd
@@ -38,12 +39,17 @@ def test_a_stored_table_opens_with_its_label_and_awkward_cells(cli):
     assert kept.gather([FIXTURE], "unnamed_2").x[0] == float("inf")
 
 
+def test_a_table_of_the_second_format_opens():
+    table = kept.gather([FIXTURE.with_name("table_v2.ipynb")], "odd").drop(columns="run")
+    assert table.to_dict("list") == {"kappa": [0.5] * 2, "name": ["007", "=NA"], "x": [1 / 3, inf]}
+
+
 @pytest.mark.parametrize(
     ("change", "name", "message"),
     [
         (("", ""), "od", "Did you mean 'odd'"),
         (('"table"', '"other"'), "odd", "holds no tables"),
-        (('"version": 1', '"version": 2'), "odd", "upgrade"),
+        (('"version": 1', '"version": 3'), "odd", "upgrade"),
         (('"exception": null', '"exception": true'), "odd", "failed"),
         (('"cells"', '"sells"'), "odd", "not a Jupyter notebook"),
     ],

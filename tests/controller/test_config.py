@@ -6,13 +6,13 @@ import pytest
 
 import stylelib as sl
 from stylelib.controller import Controller, Steering, default_space
-from stylelib.controller.refit import fit_default_space
 from stylelib.core.dialogue import STUDY_VECTORIZER, VectorizerId
+from stylelib.publishing.experiments import script
 
 
 def test_the_shipped_space_is_near_what_its_command_writes():
     """It is kept through corrections to the vectorizer, since saved chats and runs go by it."""
-    shipped, fitted = default_space(), fit_default_space()
+    shipped, fitted = default_space(), script("default_space").fit_default_space()
     assert shipped.vectorizer == fitted.vectorizer
     np.testing.assert_allclose(shipped.standardise(fitted.mean), 0, atol=0.03)
     np.testing.assert_allclose(fitted.scale / shipped.scale, 1, atol=0.03)

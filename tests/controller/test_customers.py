@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 import stylelib as sl
-from stylelib.analyses.help_desk.answers import desks
 from stylelib.controller import Controller, default_space
 from stylelib.policies.registry import FAMILIES
 from stylelib.prompts import BASE_PROMPT, CALM, PromptMap
+from stylelib.publishing.experiments import script
 from tests.users import PYTHON_TRACE, USERS
 
-pytestmark = pytest.mark.filterwarnings("error::stylelib.errors.StylelibWarning")
+pytestmark = pytest.mark.filterwarnings("error::stylelib.StylelibWarning")
 
 OURS = [key for key, family in FAMILIES.items() if family.make.__module__.startswith("stylelib.")]
 HEADING = "Tone of your reply. Change only how you say it, and still give the whole answer:"
@@ -37,7 +37,7 @@ CHIRPY = ["Happy to help!", "Let me check that for you.", "Good news: it ships t
 
 @pytest.fixture(scope="module", params=["stiff", "middling", "chirpy"])
 def controller(request):
-    voice = {"middling": desks()["voice"], "chirpy": CHIRPY}.get(request.param)
+    voice = {"middling": script("help_desk").desks()["voice"], "chirpy": CHIRPY}.get(request.param)
     return Controller.from_examples(voice) if voice else Controller(default_space())
 
 

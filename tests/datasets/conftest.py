@@ -6,7 +6,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from stylelib.datasets import locating
 from stylelib.datasets.registry import REGISTRY
 
 
@@ -45,10 +44,8 @@ def online(monkeypatch, tmp_path, server, no_data):
     def point(name, **changes):
         monkeypatch.setitem(REGISTRY, name, replace(REGISTRY[name], **changes))
 
-    for name, entry in REGISTRY.items():
-        by_address = entry.source.startswith("http")
-        point(name, source=f"{server.url}/{name}" if by_address else str(tmp_path / "hub" / name))
-    monkeypatch.setattr(locating, "_failures", {})
+    for name in REGISTRY:
+        point(name, source=f"{server.url}/{name}")
     monkeypatch.setenv("STYLELIB_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     monkeypatch.setenv("no_proxy", "127.0.0.1")

@@ -12,20 +12,18 @@ from stylelib.datasets import (
     study_model_runs,
     study_turns,
 )
-from stylelib.datasets.corpora import SAMPLE
 from stylelib.datasets.registry import REGISTRY
+from stylelib.datasets.shipped import SAMPLE
 
 
 @pytest.mark.data
 @pytest.mark.parametrize("name", REGISTRY)
 def test_the_data_folder_has_the_registrys_hashes(name):
-    with provenance.tracking() as ledger:
-        locate(name)
-    assert ledger == {name: provenance.Input(name, fingerprint(name), shipped=False)}
+    assert locate(name).name == name
+    assert provenance.INPUTS[name] == fingerprint(name)
 
 
-@pytest.mark.data
-def test_the_study_has_the_papers_counts():
+def test_the_study_has_the_papers_counts(no_data):
     study, turns, runs = load("study"), study_turns(), study_model_runs()
     assert (len(study), len(turns), study.replayed.sum()) == (162, 2470, 81)
     assert len(study.baseline) == 1221
@@ -54,11 +52,9 @@ def test_text_lines_up_with_shipped_vectors():
     np.testing.assert_array_equal(duo.vectors, load("duo").vectors)
 
 
-@pytest.mark.parametrize(("name", "pinned"), [("duo", True), ("daily_dialog", False)])
-def test_text_needs_its_download(name, pinned, no_data):
-    with pytest.raises(DataUnavailableError, match=f"stylelib data {name}") as caught:
-        load(name, keep_text=True)
-    assert caught.value.pinned == pinned
+def test_text_needs_its_download(no_data):
+    with pytest.raises(DataUnavailableError, match="stylelib data daily_dialog"):
+        load("daily_dialog", keep_text=True)
 
 
 def test_the_sample_is_a_dozen_labelled_chats(no_data):

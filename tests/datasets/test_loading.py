@@ -14,7 +14,7 @@ from stylelib.datasets.corpora import SAMPLE
 from stylelib.logs import read_logs
 from stylelib.replays.results import replay
 
-pytestmark = pytest.mark.filterwarnings("ignore::stylelib.errors.StylelibWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::stylelib.StylelibWarning")
 
 
 def chat(key, *lines, **columns):

@@ -1,15 +1,25 @@
+import io
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from stylelib import vectorizers
 from stylelib.core import provenance
 from stylelib.core.dialogue import VectorizerId
 from stylelib.core.errors import DataUnavailableError, StylelibError
-from stylelib.datasets import CORPORA, conversations, fingerprint, load, shipped
-from stylelib.datasets.building import build
+from stylelib.datasets import (
+    CORPORA,
+    conversations,
+    fingerprint,
+    function_words,
+    load,
+    published,
+    shipped,
+)
 from stylelib.datasets.registry import TWO_PEOPLE
-from stylelib.paper import published
+from stylelib.publishing.experiments import script
 from stylelib.replays.results import replay
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "vectors-1.npz"
@@ -23,17 +33,37 @@ SIZES = {
 }
 
 
-@pytest.mark.parametrize("vectorizer", shipped.VECTORIZERS)
 @pytest.mark.parametrize(
-    "name", ["sample", *(pytest.param(name, marks=pytest.mark.data) for name in CORPORA)]
+    "name", ["sample", *(pytest.param(n, marks=pytest.mark.data) for n in ("study", *CORPORA))]
 )
-def test_every_shipped_row_is_that_of_its_text(name, vectorizer):
-    ours = load(name, vectorizer)
-    fresh = build(name, conversations(name), vectorizer, columns=shipped.labels, cache=False)
-    for field in ("offsets", "is_user", "words", "repeat"):
-        np.testing.assert_array_equal(getattr(ours, field), getattr(fresh, field))
-    np.testing.assert_allclose(ours.vectors, fresh.vectors, rtol=0, atol=1 / shipped.SCALE)
-    assert ours.sessions.equals(fresh.sessions)
+def test_each_shipped_file_is_what_the_command_writes_from_its_source(name):
+    fresh = dict(script("shipped_numbers").contents(name))
+    assert set(fresh) == {
+        path for p in shipped.PARTS[name] for path in shipped.FOLDER.glob(f"{p}.*")
+    }
+    for path, content in fresh.items():
+        if path.suffix == ".csv":
+            assert path.read_bytes() == content
+            continue
+        with np.load(path) as ours, np.load(io.BytesIO(content)) as theirs:
+            assert list(ours) == list(theirs)
+            for key in ours:  # A feature's last digit may round the other way on another machine.
+                apart = np.abs(ours[key].astype(int) - theirs[key]).max()
+                assert apart <= (key == "features"), (path.name, key)
+
+
+def test_shipped_vectors_and_counts_line_up_with_their_text():
+    sample = load("sample", "default")
+    np.testing.assert_allclose(sample.vectors, vectorizers.vectorize(sample.text), atol=1e-5)
+    counts = function_words("sample")
+    pairs = vectorizers.lsm_from_counts(counts[:-1], counts[1:])
+    np.testing.assert_array_equal(pairs, vectorizers.lsm(sample.text[:-1], sample.text[1:]))
+
+
+@pytest.mark.data
+def test_the_counts_of_a_sample_are_those_of_its_chats():
+    chats = conversations("duo", sample=4, seed=2)
+    assert function_words("duo", sample=4, seed=2).equals(function_words(chats))
 
 
 @pytest.mark.parametrize("name", SIZES)
@@ -56,13 +86,13 @@ def test_no_default_feature_is_constant(name, no_data):
 def test_table_9_reproduces_with_no_data_folder(name, sessions, no_data):
     both = ["synchrony", "stability"]
     ours = replay(load(name), protocol="published", metrics=both).summary(resamples=1)
-    misses = (ours.set_index("policy") - published.policy_means(name).set_index("policy"))[both]
+    misses = (ours.set_index("policy") - published("means", dataset=name).set_index("policy"))[both]
     assert set(ours["sessions"]) == {sessions}
     assert (misses.drop("static").abs() < 0.02).to_numpy().tolist() == [[True, True]] * 7
     assert (misses.loc["static"].abs() < 0.04).all()
 
 
-def test_duo_has_its_labels_and_none_of_its_ratings(no_data):
+def test_duo_has_its_labels(no_data):
     duo = load("duo")
     assert list(duo.sessions) == ["session", "participant", "part", "model", "prompt"]
     assert duo.sessions.groupby("part")["participant"].nunique().tolist() == [34, 34]
@@ -84,25 +114,24 @@ def test_two_people_borrow_the_replies_of_duos_neutral_chats(vectorizer, no_data
         np.testing.assert_array_equal(load(name, vectorizer).baseline, replies)
 
 
-def test_a_data_set_is_shared_read_only_and_noted_on_every_use(no_data):
+def test_a_data_set_is_shared_read_only_and_noted(no_data):
     first = load("persona_chat")
-    with provenance.tracking() as ledger:
-        assert load("persona_chat") is first
-        assert first.revectorize("light") is load("persona_chat", "light")
-    names = [f"{name}/{kind}" for name in ("persona_chat", "duo") for kind in shipped.VECTORIZERS]
-    assert ledger == {name: provenance.Input(name, fingerprint(name), True) for name in names}
+    assert load("persona_chat") is first
+    assert first.revectorize("light") is load("persona_chat", "light")
+    for name in ("persona_chat/light", "duo/default"):
+        assert provenance.INPUTS[name] == fingerprint(name)
     assert load("persona_chat", "default").revectorize is None
     with pytest.raises(ValueError, match="read-only"):
         first.vectors[0, 0] = 1
 
 
 def test_the_files_are_small_and_each_is_credited():
-    files = list(shipped.FOLDER.glob("*/*.npz"))
-    assert len(files) == 2 * sum(map(len, shipped.PARTS.values()))
+    files = list(shipped.FOLDER.glob("*/*.*.*"))
     assert sum(path.stat().st_size for path in files) < 12_000_000
     for path in files:
+        part = path.name.split(".")[0]
         credits = (path.parent / "README.md").read_text().splitlines()
-        (line,) = (line for line in credits if f"`{path.name.split('.')[0]}.*`" in line)
+        (line,) = (line for line in credits if re.search(rf"`({path.name}|{part}\.\*)`", line))
         assert ("BY-NC" in line) == (path.parent.name == "noncommercial")
 
 
@@ -115,11 +144,11 @@ def test_the_first_format_opens_and_is_written_back_unchanged(tmp_path):
 
 
 def test_stale_damaged_or_missing_files_say_how_to_mend_them(tmp_path, monkeypatch):
-    with pytest.raises(StylelibError, match=r"version 1 of `toy`.*datasets\.shipped"):
+    with pytest.raises(StylelibError, match=r"version 1 of `toy`.*shipped_numbers"):
         shipped.unpack("toy", [FIXTURE], VectorizerId("toy", "2"))
     (tmp_path / "cut.npz").write_bytes(FIXTURE.read_bytes()[:200])
     with pytest.raises(StylelibError, match="damaged"):
         shipped.unpack("toy", [tmp_path / "cut.npz"], TOY)
     monkeypatch.setattr(shipped, "FOLDER", tmp_path)
     with pytest.raises(DataUnavailableError, match="missing from this installation"):
-        shipped.fingerprint.__wrapped__("duo", "light")
+        fingerprint("duo/light")

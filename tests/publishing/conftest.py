@@ -1,14 +1,11 @@
 """Small notebooks and books to execute, and a browser that notes whatever goes wrong."""
 
-import os
 import shutil
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-
-from stylelib.cli import main
 
 ROOT = Path(__file__).parents[2]
 PARAMETERS = """\
@@ -29,8 +26,13 @@ page.parameters(kappa=kappa, code=code, flag=flag, window=window, allowed={"wind
 def write_chapter():
     """Write a notebook. A cell is code, or (code, tag)."""
 
-    def write(path, *cells, prose="# A trial"):
-        cells = [(PARAMETERS, "parameters"), (BEGIN, "remove-cell"), *cells]
+    def write(
+        path,
+        *cells,
+        prose="# A trial",
+        opening=((PARAMETERS, "parameters"), (BEGIN, "remove-cell")),
+    ):
+        cells = [*opening, *cells]
         pairs = [(cell,) if isinstance(cell, str) else cell for cell in cells]
         code = [new_code_cell(source, metadata={"tags": tags}) for source, *tags in pairs]
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -56,16 +58,6 @@ def small_book(tmp_path, monkeypatch):
     (root / "book" / "references.bib").write_text("")
     monkeypatch.chdir(root)
     return root
-
-
-@pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """The whole book: the build that STYLELIB_SITE names, or a new one."""
-    if built := os.environ.get("STYLELIB_SITE"):
-        return Path(built).resolve()
-    out = tmp_path_factory.mktemp("site")
-    assert main(["book", "--out", str(out)]) == 0
-    return out
 
 
 @pytest.fixture(scope="module")

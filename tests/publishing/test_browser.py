@@ -114,7 +114,10 @@ def test_the_menu_opens_on_a_phone(site, tab):
 def test_the_reference_has_every_public_name_and_command(site):
     api = (site / "book/reference/api.html").read_text(encoding="utf-8")
     for name in stylelib.__all__:
-        assert re.search(rf'id="(module-)?stylelib\.{name}"', api), name
+        assert re.search(rf'id="stylelib\.{name}[".]', api) or name == "FEATURES", name
+    text = BeautifulSoup(api, "html.parser").article.text
+    assert re.search(r"cap\(kappa: float = [^)]*\) → Policy", text)
+    assert "ndarray" not in text
     for entry in ("Replay.compare", "StyleSpace.load", "metrics.synchrony", "charts.frontier"):
         assert f'id="stylelib.{entry}"' in api
     assert "cos(b, u)" in api
@@ -123,4 +126,4 @@ def test_the_reference_has_every_public_name_and_command(site):
     commands = (site / "book/reference/commands.html").read_text(encoding="utf-8")
     for name in COMMANDS:
         assert f'id="stylelib-{name}"' in commands
-    assert "--strict" in commands
+    assert "--dry-run" in commands

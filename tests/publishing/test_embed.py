@@ -46,7 +46,5 @@ def test_a_page_without_charts_or_maths_has_no_script():
     assert "<script" not in embed.document("Title", "<p>Words</p>")
 
 
-def test_wording_follows_the_numbers():
-    words = [page.compare(a, 1, "up", "down", tolerance=0.1) for a in (2, 0, 1.05, float("nan"))]
-    assert words == ["up", "down", "the same", "not comparable"]
+def test_a_list_is_written_as_in_a_sentence():
     assert [page.listed("abc"[:n]) for n in range(4)] == ["none", "a", "a and b", "a, b and c"]

@@ -19,7 +19,7 @@ def frontier(site, tab, settled):
 
 
 def table_1(page):
-    html = page.locator(".sl-table", has_text="Table 1, for all").evaluate("t => t.outerHTML")
+    html = page.locator(".sl-table", has_text="Table 1, measured").evaluate("t => t.outerHTML")
     rows = BeautifulSoup(html, "html.parser").select("tr")
     head, *body = ([cell.text for cell in row.select("th, td")] for row in rows)
     return {row[0]: dict(zip(head, row, strict=True)) for row in body}
@@ -110,7 +110,7 @@ def test_every_csv_has_a_name_of_its_own_and_says_what_its_panels_are(site):
 
 def test_on_a_phone_a_wide_table_keeps_its_first_column_and_contents_closes(frontier):
     frontier.set_viewport_size({"width": 390, "height": 800})
-    table = frontier.locator(".sl-table", has_text="Table 1, for all")
+    table = frontier.locator(".sl-table", has_text="Table 1, measured")
     table.locator(".sl-more").wait_for()
     first, last = table.locator("td").first, table.locator("td").last
     before = [cell.bounding_box()["x"] for cell in (first, last)]

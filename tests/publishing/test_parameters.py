@@ -1,16 +1,19 @@
 import pytest
 
 from stylelib.core.errors import StylelibError
-from stylelib.publishing.parameters import Parameter, checked, declared, from_history
-
-CELL = 'kappa: float = 1 / 4  # κ, a step\ntag: str = "é # b"  # Holds a # sign'
+from stylelib.publishing.parameters import check, declared, injected, parsed
 
 
-def test_a_cell_declares_names_types_and_descriptions():
-    assert list(declared(CELL).values()) == [
-        Parameter("kappa", "float", "κ, a step"),
-        Parameter("tag", "str", "Holds a # sign"),
-    ]
+def test_a_cell_declares_names_and_types_whatever_else_it_holds():
+    cell = '%time 1\nkappa: float = 1 / 4  # κ\nprint(kappa)\ntag: str = "é # b"'
+    assert declared(cell) == {"kappa": float, "tag": str}
+
+
+@pytest.mark.parametrize(
+    ("line", "kind"), [("kappa = 2", float), ("n = 2", int), ("n = 1 / 4", float), ("n = 'a'", str)]
+)
+def test_a_line_with_no_type_has_its_names_or_its_values(line, kind):
+    assert list(declared(line).values()) == [kind]
 
 
 def test_a_type_that_cannot_be_parsed_is_refused():
@@ -18,103 +21,50 @@ def test_a_type_that_cannot_be_parsed_is_refused():
         declared("sizes: list[int] = [1]  # Sizes")
 
 
-@pytest.mark.parametrize(
-    ("kind", "given", "expected"),
-    [
-        ("str", "007", "007"),
-        ("str", "1e5", "1e5"),
-        ("int", "007", 7),
-        ("bool", "false", False),
-        ("bool", "True", True),
-        ("bool", 0, False),
-        ("float", 1, 1.0),
-        ("float", "1e-3", 0.001),
-    ],
-)
-def test_a_value_is_read_as_its_declared_type(kind, given, expected):
-    value = Parameter("x", kind, "").check(given)
-    assert (value, type(value)) == (expected, type(expected))
+def test_injected_values_are_read_and_never_run():
+    assert injected('# Parameters\nkappa = -0.5\ntag = "007"') == {"kappa": -0.5, "tag": "007"}
+    with pytest.raises(StylelibError, match="plain values"):
+        injected("kappa = open('file')")
 
 
 @pytest.mark.parametrize(
-    ("name", "kind", "given", "message"),
+    ("kind", "text", "expected"),
+    [(str, "007", "007"), (int, "007", 7), (bool, "false", False), (float, "1", 1.0)],
+)
+def test_a_value_is_read_as_its_declared_type(kind, text, expected):
+    value = parsed("x", text, kind)
+    assert (value, type(value)) == (expected, kind)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "text", "message"),
     [
-        ("x", "str", 7, "-r x"),
-        ("x", "bool", "maybe", "true or false"),
-        ("x", "int", 1.5, "whole number"),
-        ("x", "int", "1.5", "whole number"),
-        ("x", "int", True, "whole number"),
-        ("x", "float", None, "a number"),
-        ("x", "float", "inf", "finite"),
-        ("alpha", "float", "1.5", "from 0 to 1"),
-        ("kappa", "float", "-1", "above 0"),
-        ("kappa", "float", "nan", "above 0"),
-        ("seed", "int", "-1", "at least 0"),
-        ("protocol", "str", "robst", "Did you mean 'robust'"),
-        ("dataset", "str", " ", "empty"),
+        ("x", bool, "maybe", "True or False"),
+        ("x", int, "1.5", "whole number"),
+        ("x", float, "inf", "finite"),
+        ("alpha", float, "1.5", "from 0 to 1"),
+        ("kappa", float, "-1", "above 0"),
+        ("kappa", float, "nan", "above 0"),
+        ("seed", int, "-1", "at least 0"),
+        ("protocol", str, "robst", "Did you mean 'robust'"),
+        ("dataset", str, "", "empty"),
     ],
 )
-def test_a_bad_value_is_refused_with_what_is_allowed(name, kind, given, message):
+def test_a_bad_value_is_refused_with_what_is_allowed(name, kind, text, message):
     with pytest.raises(StylelibError, match=message):
-        Parameter(name, kind, "").check(given)
-
-
-def test_a_chapters_own_ranges_include_their_ends():
-    parameters = declared('n: int = 1  # N\ncorpus: str = "a"  # C')
-    ranges = {"n": (1, 3), "corpus": ("a", "b")}
-    assert checked(parameters, {"n": 3, "corpus": "b"}, ranges) == {"n": 3, "corpus": "b"}
-    with pytest.raises(StylelibError, match="from 1 to 3"):
-        checked(parameters, {"n": 4, "corpus": "b"}, ranges)
-    with pytest.raises(StylelibError, match="Choose from: a, b"):
-        checked(parameters, {"n": 1, "corpus": "c"}, ranges)
-
-
-@pytest.mark.parametrize("cells", [[CELL, "# Parameters\nkapa = 0.5\n"], [f"{CELL}\nkapa = 0.5"]])
-def test_a_misspelt_name_is_caught_whether_injected_or_typed(cells):
-    with pytest.raises(StylelibError, match="Did you mean 'kappa'"):
-        from_history(["", *cells, "page.begin(globals())"])
-
-
-def test_a_mended_cell_replaces_the_one_run_before_it():
-    history = ["", f"{CELL}\nkapa = 0.5", "%time 1", CELL, "other = 3", "page.begin(globals())"]
-    assert list(from_history(history)) == ["kappa", "tag"]
+        parsed(name, text, kind)
 
 
 @pytest.mark.parametrize(
-    ("line", "kind"),
-    [("kappa = 2", "float"), ("n = 2", "int"), ("n = 1 / 4", "float"), ("n = 'a'", "str")],
-)
-def test_a_line_with_no_type_has_its_names_or_its_values(line, kind):
-    assert [one.kind for one in declared(line).values()] == [kind]
-
-
-NEEDED = ["kappa", "tag"]
-
-
-@pytest.mark.parametrize(
-    ("cell", "message"),
+    ("kind", "allowed", "good", "bad", "message"),
     [
-        (CELL.replace("kappa", "kapa"), "Did you mean 'kappa'"),
-        ("kapa = 2.0\ntag = 'a'", "Did you mean 'kappa'"),
-        (f"{CELL}\nkapa: float = 2.0", "Did you mean 'kappa'"),
-        ("", "must set kappa"),
+        (str, None, "7", 7, "-r x"),
+        (int, None, 1, True, "whole number"),
+        (int, (1, 3), 3, 4, "from 1 to 3"),
+        (str, ["a", "b"], "b", "c", "Choose from: a, b"),
     ],
 )
-def test_a_chapter_that_names_its_parameters_catches_a_slip(cell, message):
+def test_a_value_in_a_cell_is_held_to_its_type_and_range(kind, allowed, good, bad, message):
+    check("x", good, kind, allowed)
     with pytest.raises(StylelibError, match=message):
-        from_history(["", cell, "page.begin(globals())"], NEEDED)
-
-
-def test_a_student_may_add_a_parameter_and_set_one_name_in_another_cell():
-    history = ["", f"{CELL}\nwidth: int = 3", "kappa = 9", "size: int = 1  # Mine"]
-    assert list(from_history(history, NEEDED)) == [*NEEDED, "width"]
-
-
-def test_a_chapter_that_names_none_goes_by_its_earlier_run():
-    with pytest.raises(StylelibError, match="Did you mean 'kappa'"):
-        from_history(["", CELL, CELL.replace("kappa", "kapa")], earlier=NEEDED)
-
-
-def test_a_result_with_a_name_like_a_parameters_is_no_slip():
-    history = ["", 'verdict: str = "all"', "verdicts = claims.verdicts(evidence)"]
-    assert list(from_history(history, ["verdict"])) == ["verdict"]
+        check("x", bad, kind, allowed)

@@ -14,13 +14,12 @@ from bs4 import BeautifulSoup
 
 from stylelib.cli import main
 
-STAND_IN = """\
+DATA = """\
 table = pd.DataFrame({"x": [1.0, 2.0], "name": ["a", "</script><b>"]})
-table.attrs["recorded"] = "Made earlier."
-records._announce(records.Served("means-1", "stand-in", "Made earlier."))
-provenance.note("a log", "c0ffee", shipped=False)"""
+page.recorded("upset")
+provenance.note("a log", "c0ffee")"""
 WARNINGS = """\
-class OriginWarning(errors.StylelibWarning): ...
+from stylelib.replays.protocol import OriginWarning
 errors.warn("Too <few> sessions.")
 errors.warn("Too <few> sessions.")
 errors.warn("Far from home.", OriginWarning)
@@ -34,16 +33,15 @@ dots = alt.Chart(table, width=500).mark_point().encode(x="x", color="name")
 dot = dots.mark_circle().transform_filter("datum.x == at")
 page.figure((dots + dot).add_params(at), alt="Two dots", caption="The chart")
 page.figure([dots, dots.facet(column="name")], alt="A grid")
-page.parameters()
 page.provenance()"""
 
 
 @pytest.fixture(scope="module")
 def page_file(tmp_path_factory, write_chapter):
     folder = tmp_path_factory.mktemp("run")
-    cells = [(STAND_IN, "remove-cell"), (WARNINGS, "remove-cell"), (SHOW, "remove-input")]
+    cells = [(DATA, "remove-cell"), (WARNINGS, "remove-cell"), (SHOW, "remove-input")]
     chapter = write_chapter(folder / "trial.ipynb", *cells, ("dots", "hide-cell"))
-    settings = ["-p", "kappa", "1", "-p", "code", "007", "-p", "flag", "false"]
+    settings = ["-p", "kappa=1", "-p", "code", "007", "-p", "flag", "false"]
     assert main(["run", str(chapter), *settings, "--out", str(folder / "trial.html")]) == 0
     return folder / "trial.html"
 
@@ -55,16 +53,10 @@ def soup(page_file):
 
 def test_values_arrive_as_their_declared_types(soup):
     assert "Got 1.0 '007' False" in soup.text.replace("’", "'")
-    assert [td.text for td in soup.select(".sl-parameters td")][:3] == [
-        "kappa",
-        "1.0",
-        "The longest step",
-    ]
 
 
-def test_a_stand_in_is_declared_at_the_top_and_in_each_caption(soup):
-    assert "shows recorded stand-ins" in soup.h1.find_next_sibling().text
-    assert [mark.text for mark in soup.select("figcaption .sl-recorded")] == ["Made earlier."] * 3
+def test_recorded_rows_are_declared_even_from_a_hidden_cell(soup):
+    assert "experiments/upset.py" in soup.select_one(".sl-note").text
 
 
 def test_a_warning_shows_once_without_a_path_and_progress_never(soup):
@@ -73,7 +65,7 @@ def test_a_warning_shows_once_without_a_path_and_progress_never(soup):
 
 
 def test_set_up_is_hidden_and_solutions_and_provenance_are_folded(soup):
-    assert "page.begin" not in soup.text
+    assert "page.parameters" not in soup.text
     provenance, solution = soup.find_all("details")
     assert "a log, sha256 c0ffee" in provenance.text
     assert solution.summary.text == "Show the solution"
@@ -116,12 +108,12 @@ def test_the_notebook_is_for_jupyterlab_and_comes_from_this_interpreter(
     (other / "kernel.json").write_text(json.dumps(spec))
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
     monkeypatch.chdir(tmp_path)
-    chapter = write_chapter(tmp_path / "trial.ipynb", STAND_IN, SHOW)
+    chapter = write_chapter(tmp_path / "trial.ipynb", DATA, SHOW)
     stored = chapter.read_bytes()
 
     status, out, err = cli("run", chapter)
     assert (status, out) == (0, "_build/trial.ipynb\n")
-    assert err == "notice: trial shows a recorded stand-in. Made earlier.\n"
+    assert err == ""
     outputs = nbformat.read(out.strip(), 4).cells[-1].outputs
     assert sum("application/vnd.vegalite.v5+json" in output.data for output in outputs) == 3
     assert chapter.read_bytes() == stored
@@ -154,6 +146,17 @@ def test_a_mistake_gets_a_message_and_no_traceback(
     assert not (tmp_path / "_build").exists()
 
 
+def test_a_rerun_keeps_the_earlier_parameters_and_shows_those_in_use(cli, tmp_path, write_chapter):
+    runs = [write_chapter(tmp_path / "trial.ipynb"), tmp_path / "a.ipynb", tmp_path / "b.ipynb"]
+    assert cli("run", runs[0], "-p", "kappa=0.5", "-p", "code=a=b", "--out", runs[1])[0] == 0
+    assert cli("run", runs[1], "-p", "window", "3", "--out", runs[2])[0] == 0
+    shown = BeautifulSoup(
+        nbformat.read(runs[2], 4).cells[-1].outputs[0].data["text/html"], "html.parser"
+    )
+    in_use = ["kappa = 0.5", "code = 'a=b'", "flag = True", "window = 3"]
+    assert [value.text for value in shown.select("code")] == in_use
+
+
 def test_a_missing_extra_gives_the_install_command(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "papermill", None)
     status, _, err = cli("run", "frontier")
@@ -178,4 +181,4 @@ def test_plain_papermill_refuses_a_misspelt_name(tmp_path, write_chapter):
 def test_plain_papermill_gets_false_from_false(tmp_path, write_chapter):
     chapter = write_chapter(tmp_path / "trial.ipynb", "print(repr(flag), repr(kappa))")
     assert papermill(chapter, "-p", "flag", "false", "-p", "kappa", "2").returncode == 0
-    assert nbformat.read(tmp_path / "out.ipynb", 4).cells[-1].outputs[0].text == "False 2.0\n"
+    assert nbformat.read(tmp_path / "out.ipynb", 4).cells[-1].outputs[0].text == "False 2\n"

@@ -1,13 +1,11 @@
-"""`stylelib book`, `init` and `record`, on small books."""
+"""`stylelib book` and `init`, on small books."""
 
 import shutil
 from pathlib import Path
 
-import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-from stylelib.analyses import records
 from stylelib.core.errors import StylelibError
 from stylelib.core.storage import book_sources
 from stylelib.publishing import site, sources
@@ -18,18 +16,6 @@ from pathlib import Path
 page.say(f"Step {kappa}, word {Path('word.txt').read_text()}, [home](../book/index.md), $x$\n\n- a")
 page.say(page.plain("$1 or $2 {doc}`nowhere` <b>"))
 page.table(pd.DataFrame({"name": ["Home"], "to": ["../book/index.md"]}), link=("name", "to"))"""
-RECORDED = """
-import os, pathlib
-records.folder = lambda: pathlib.Path("records")
-
-@records.recorded
-def means(kappa):
-    if not os.path.exists("data.txt"):
-        raise errors.DataUnavailableError("Fetch data.txt.", pinned=True)
-    provenance.note("data", "c0ffee", shipped=False)
-    return pd.DataFrame({"mean": [2 * kappa]})
-
-page.table(means(kappa))"""
 
 
 def contents(folder):
@@ -83,38 +69,6 @@ def test_a_build_is_fresh_and_a_failed_one_leaves_the_last_site(
     assert contents(small_book / "_build") == good
 
 
-def test_stand_ins_are_recorded_shown_and_refused(cli, small_book, write_chapter, monkeypatch):
-    write_chapter(small_book / "notebooks/one.ipynb", RECORDED)
-    monkeypatch.setattr(records, "folder", lambda: small_book / "records")
-    monkeypatch.setattr("stylelib.cli.record.book_sources", lambda: small_book)
-    (small_book / "pyproject.toml").touch()
-    unused, experiment = (
-        records.Record(kind, f"module.{name}", {}, {}, pd.DataFrame({"x": [1]}))
-        for kind, name in [("stand-in", "unused"), ("experiment", "kept")]
-    )
-    unused.save()
-    experiment.save()
-
-    (small_book / "data.txt").touch()
-    status, out, _ = cli("record")
-    assert status == 0
-    assert f"removed {unused.name}" in out
-    kept = sorted(path.stem.partition("-")[0] for path in records.folder().iterdir())
-    assert kept == ["__main__.means", "module.kept"]
-
-    (small_book / "data.txt").unlink()
-    for command in (["book", "--strict"], ["run", "one", "-p", "kappa", "1"]):
-        status, _, err = cli(*command)
-        assert status == 2
-        assert "Fetch data.txt." in err
-    status, _, err = cli("book", "-p", "kappa", "1")
-    assert status == 0
-    assert "notice: one shows a recorded stand-in" in err
-    article = built_chapter(small_book)
-    assert "kappa = 0.25" in article.select_one(".cell .sl-note").text
-    assert article.select_one("td").text == "0.500"
-
-
 def test_a_parameter_that_no_chapter_has_is_refused(cli, small_book, write_chapter):
     write_chapter(small_book / "notebooks/one.ipynb")
     status, _, err = cli("book", "-p", "kapa", "0.5")
@@ -164,10 +118,3 @@ def test_a_broken_table_of_contents_is_named(small_book):
     (small_book / "_toc.yml").write_text("root: [")
     with pytest.raises(StylelibError, match=r"_toc\.yml"):
         sources.notebooks(small_book)
-
-
-def test_an_unknown_experiment_is_refused_with_the_known_ones(cli):
-    status, _, err = cli("record", "--experiment", "nothing")
-    assert status == 2
-    assert records.EXPERIMENTS
-    assert all(name in err for name in records.EXPERIMENTS)

@@ -8,13 +8,11 @@ import tomllib
 import zipfile
 from pathlib import Path
 
-import pytest
 from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from stylelib.publishing import sources
-from stylelib.publishing.chapters import Chapter
 
 ROOT = Path(__file__).parents[2]
 CHAPTERS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -26,24 +24,10 @@ def test_every_page_is_in_the_table_of_contents():
     assert sorted(listed) == sorted(p.relative_to(ROOT).with_suffix("").as_posix() for p in pages)
 
 
-@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
-def test_a_chapter_has_the_shape_of_one(path):
-    chapter = Chapter.read(path)
-    code = [cell for cell in chapter.notebook.cells if cell.cell_type == "code"]
-    tags = [tag for cell in code for tag in cell.metadata.get("tags", [])]
-    assert not any(cell.outputs or cell.execution_count for cell in code)
-    assert tags.count("parameters") == 1
-    assert chapter.parameters
-    assert all(parameter.description for parameter in chapter.parameters.values())
-    assert tags.count("hide-cell") >= 2
-    for call in ("page.begin(", "page.parameters()", "page.provenance()"):
-        assert any(call in cell.source for cell in code), call
-
-
 def test_the_manuals_own_chapter_runs(cli, tmp_path, write_chapter):
     manual = (ROOT / "book/reference/rerunning.md").read_text(encoding="utf-8")
     parameters, body = re.findall(r"(?s)```python\n(.*?)```", manual)[-2:]
-    chapter = write_chapter(tmp_path / "mine.ipynb", parameters, body)
+    chapter = write_chapter(tmp_path / "mine.ipynb", body, opening=[(parameters, "parameters")])
     assert cli("run", chapter, "--out", tmp_path / "mine.html")[0] == 0
     assert "At κ = 0.25, stability is 0." in (tmp_path / "mine.html").read_text(encoding="utf-8")
 
@@ -59,7 +43,7 @@ def test_the_pins_satisfy_every_requirement_and_leave_out_torch():
     assert "torch" not in pins
 
 
-def test_the_wheel_carries_the_data_and_the_book_and_is_never_written_into(tmp_path):
+def test_the_wheel_carries_the_data_and_the_book(tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     installed = tmp_path / "site-packages"
     with zipfile.ZipFile(wheel) as archive:
@@ -78,5 +62,3 @@ def test_the_wheel_carries_the_data_and_the_book_and_is_never_written_into(tmp_p
 
     assert run("init", "mine").returncode == 0
     assert len(sources.notebooks(tmp_path / "mine")) == len(sources.notebooks(ROOT))
-    refused = run("record")
-    assert (refused.returncode, "never written into" in refused.stderr) == (2, True)

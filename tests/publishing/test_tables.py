@@ -1,9 +1,13 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from hypothesis import example, given
+from hypothesis import strategies as st
 
-from stylelib.core.digits import interval, number
+from stylelib.core.digits import interval, number, percent
 from stylelib.publishing.tables import table_html
 
 
@@ -57,7 +61,30 @@ def test_only_a_page_or_a_web_address_is_linked():
 
 @pytest.mark.parametrize(
     ("low", "written"),
-    [(0.004, "0.004"), (-0.0004, "−0.0004"), (1e-12, "0.00"), (0.016, "0.02"), (np.nan, "–")],
+    [
+        (0.004, "0.200 [0.004, 0.400]"),
+        (-0.004, "0.200 [−0.004, 0.400]"),
+        (1e-12, "0.20 [0.00, 0.40]"),
+        (0.016, "0.20 [0.02, 0.40]"),
+        (np.nan, "0.20 [–, 0.40]"),
+    ],
 )
-def test_an_end_near_zero_shows_which_side_it_is_on(low, written):
-    assert interval(0.2, low, 0.4, digits=2) == f"0.20 [{written}, 0.40]"
+def test_an_end_near_zero_gets_a_place_to_show_which_side_it_is_on(low, written):
+    assert interval(0.2, low, 0.4, digits=2) == written
+
+
+@given(st.lists(st.floats(-0.01, 0.01), min_size=3, max_size=3).map(sorted), st.integers(0, 4))
+@example([0.0002, 0.0004, 0.001], 3)
+def test_an_estimate_never_prints_outside_its_interval_or_to_five_places(three, digits):
+    text = interval(three[1], three[0], three[2], digits=digits).replace("−", "-")
+    value, low, high = map(float, re.findall(r"-?[\d.]+", text))
+    assert low <= value <= high
+    assert not re.search(r"\.\d{5}", text)
+
+
+@pytest.mark.parametrize(
+    ("share", "text"),
+    [(0.62, "+62%"), (-0.17, "−17%"), (-0.003, "−0.3%"), (0.0, "no change"), (np.nan, "no share")],
+)
+def test_a_small_change_keeps_its_sign(share, text):
+    assert percent(share) == text

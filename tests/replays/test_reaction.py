@@ -9,7 +9,6 @@ from stylelib.core.dialogue import Conversation, Message
 from stylelib.core.errors import StylelibError
 from stylelib.datasets import load
 from stylelib.replays import Protocol, replay
-from stylelib.replays.hindsight import hindsight
 from stylelib.replays.path import simulate
 from tests.chats import stage_of, user_sessions, vector
 
@@ -44,8 +43,6 @@ def test_a_policy_that_writes_as_the_logged_bot_did_meets_the_logged_users(users
 def test_what_cannot_react_is_refused():
     with pytest.raises(StylelibError, match="reaction"):
         Protocol(reaction=1.5)
-    with pytest.raises(StylelibError, match="`reaction` must be 0"):
-        hindsight(stage_of(USERS, REPLIES, protocol=HALF), 1)
     said = ("Hello there.", "omg no way lol", "Kindly elaborate on that.")
     unanswered = load([Conversation(text, (Message("user", text),)) for text in said])
     with pytest.raises(StylelibError, match="no replies"):

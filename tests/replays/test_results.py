@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import stylelib as sl
-from stylelib.paper import published
+from stylelib.datasets import published
 from tests.chats import dialogues, random_users, stage_of, vector
 
 CHAT = [vector(0, 2), vector(3, 4), vector(3, 4), vector(0, 2)]
@@ -123,7 +123,7 @@ def test_the_study_matches_an_independent_replay(cli, protocol, cache_hits):
         whole = pd.read_csv(path).query("protocol == @protocol").set_index("policy")[metrics]
         np.testing.assert_allclose(ours.loc[whole.index, metrics], whole, atol=0.001)
     if protocol == "published":
-        paper = published.policy_means("study").set_index("policy")
+        paper = published("means", dataset="study").set_index("policy")
         np.testing.assert_allclose(ours.loc[paper.index, paper.columns], paper, atol=0.01)
 
 

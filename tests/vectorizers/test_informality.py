@@ -2,11 +2,9 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
-from stylelib.core.errors import StylelibError
-from stylelib.datasets import locate
-from stylelib.vectorizers import get, informality, train_informality
+from stylelib.publishing.experiments import script
+from stylelib.vectorizers import get, informality
 from stylelib.vectorizers.prose import prose
-from stylelib.vectorizers.ratings import GENRES, read_ratings
 from stylelib.vectorizers.sentences import sentences
 
 
@@ -35,48 +33,37 @@ def test_the_weights_are_small_plain_arrays():
 
 
 @pytest.fixture
-def small_folder(tmp_path):
-    for genre in GENRES:
+def few_ratings(tmp_path, monkeypatch):
+    for genre in ("answers", "blog", "email", "news"):
         lines = [f"2.0\t2,2\tf\tThe {genre} was approved in {1990 + n} ." for n in range(12)]
         lines += [f"-2.0\t-2,-2\ti\tlol i do n't get {genre} {n}" for n in range(12)]
         lines += ["0\t\tunrated\tNobody rated this.", "-1\t-1\tt\t`` caf\xe9 '' -LRB- gon na -RRB-"]
         (tmp_path / genre).write_bytes("\r\n".join(lines).encode("cp1252"))
-    return tmp_path
+    monkeypatch.setattr("stylelib.datasets.locate", lambda _: tmp_path)
+    return script("formality").ratings()
 
 
-def test_unrated_rows_are_dropped_and_treebank_tokens_undone(small_folder):
-    ratings = read_ratings(small_folder)
-    assert len(ratings) == 4 * 25
-    assert prose(ratings.text.iloc[-1]) == '"cafe" (gonna)'
+def test_unrated_rows_are_dropped_and_treebank_tokens_undone(few_ratings):
+    assert len(few_ratings) == 4 * 25
+    assert prose(few_ratings.text.iloc[-1]) == '"cafe" (gonna)'
 
 
-def test_a_damaged_row_is_named(small_folder):
-    (small_folder / "news").write_text("1\t1\ta\tFine.\nnot a row")
-    with pytest.raises(StylelibError, match=r"Line 2 of .*news"):
-        read_ratings(small_folder)
-
-
-def test_the_command_writes_a_model_that_has_learnt(small_folder):
-    out = small_folder / "model.npz"
-    assert train_informality.main([str(small_folder), "--out", str(out)]) == 0
+def test_the_script_writes_a_model_that_has_learnt(few_ratings, tmp_path):
+    fitting, out = script("informality_model"), tmp_path / "model.npz"
+    fitting.save(fitting.train(few_ratings), out)
     texts = [sentences("lol i don't get it"), sentences("The plan was approved.")]
     chatty, formal = informality.load(out).predict(texts)
     assert formal < 0.5 < chatty
 
 
-def test_the_command_says_what_a_folder_lacks(tmp_path, capsys):
-    assert train_informality.main([str(tmp_path), "--out", str(tmp_path / "model.npz")]) == 2
-    assert "answers, blog, email, news" in capsys.readouterr().err
-
-
 @pytest.mark.data
 def test_the_shipped_model_agrees_with_people_and_comes_from_the_training_part_alone():
-    ratings = read_ratings(locate("pavlick_formality"))
+    ratings = script("formality").ratings()
     held_out = ratings[ratings.held_out]
     shipped = scores(*held_out.text)
     assert len(held_out) == 2_214
     assert spearmanr(shipped, -held_out.formality).statistic >= 0.75
-    again = train_informality.train(ratings[~ratings.held_out])
+    again = script("informality_model").train(ratings[~ratings.held_out])
     retrained = again.predict([sentences(prose(text)) for text in held_out.text])
     # The weights are kept through corrections to the sentence rules, which touch few sentences.
     assert np.abs(retrained - shipped).mean() < 0.005

@@ -1,0 +1,45 @@
+"""`stylelib run CHAPTER -p ...` with no network and no data, and every parameter changed."""
+
+import json
+
+import nbformat
+import pytest
+
+from stylelib.publishing import kept, outputs
+from stylelib.publishing.parameters import injected
+from tests.chapters.running import CHAPTERS
+
+NAME_A_MODEL = {"model", "base_url", "embedding_model"}
+OTHER = json.loads("""{
+  "dataset": "duo", "corpus": "persona_chat", "seed": 1, "kappa": 50.0, "alpha": 0.3,
+  "epsilon": 0.5, "radius": 2.0, "stability": 0.9, "min_stability": 0.8, "min_coherence": 0.2,
+  "max_flip_rate": 0.3, "policy": "ema", "hysteresis": 0.2, "bound": 0.2, "resamples": 200,
+  "sessions": 10, "turns": 3, "candidates": 4, "feature": "sentiment", "every": 3, "weight": 0.9,
+  "chats": "terse_cook first_gig", "text": "Kind regards, <Kit>", "verdict": "differs",
+  "reaction": -0.2, "effect": 0.5, "design": "within", "people": 40, "rating": "consistency",
+  "step": 0.5, "by": "prompt", "outcome": "part", "quotes": true, "chat": 2, "protocol": "robust"
+}""")
+INSTEAD = {
+    "legibility": {"chat": "late_parcel", "protocol": "published"},
+    "profiles": {"protocol": "published", "dataset": "sample"},
+    "style_vectors": {"dataset": "persona_chat"},
+    "what_people_notice": {"protocol": "published"},
+}
+
+
+# What reproduces runs five chapters, so test_claims.py sets its one parameter.
+@pytest.mark.parametrize("name", sorted(CHAPTERS.keys() - {"what_reproduces"}))
+def test_a_chapter_runs_offline_with_every_parameter_changed(name, cli, tmp_path, no_data):
+    chapter, out = CHAPTERS[name], tmp_path / "run.ipynb"
+    values = {key: OTHER[key] for key in chapter.parameters.keys() - NAME_A_MODEL}
+    values |= INSTEAD.get(name, {})
+    defaults = injected(chapter.tagged("parameters"))
+    assert [key for key, value in values.items() if value == defaults[key]] == []
+
+    settings = [word for key, value in values.items() for word in ("-p", f"{key}={value}")]
+    status, _, errors = cli("run", name, *settings, "--out", out)
+    assert (status, errors) == (0, "")
+    tables = kept.tables(executed := nbformat.read(out, 4))
+    assert tables and not outputs.complaints(executed)
+    assert all(table.attrs["parameters"] == defaults | values for table in tables.values())
+    assert "claims" not in tables or set(tables["claims"].verdict) == {"not_judged"}
