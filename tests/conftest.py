@@ -57,6 +57,7 @@ def _offline_with_scratch_cache(tmp_path_factory):
 def no_data(monkeypatch):
     """A machine without the data folder."""
     monkeypatch.delenv("STYLELIB_DATA", raising=False)
+    monkeypatch.setattr("stylelib.datasets.named._loaded", {})  # Earlier tests may have read it.
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stylelib import Protocol, chance, policies, replay
+from stylelib import Protocol, chance, policies
 from tests.chats import random_users, stage_of, vector
 
 
@@ -13,13 +13,6 @@ def test_dealing_keeps_the_turns_and_breaks_up_the_sessions():
     dealt = chance.dealt(stage, seed=1)
     assert sorted(dealt.users[:, 0]) == sorted(stage.users[:, 0])
     assert not np.array_equal(dealt.users, stage.users)
-
-
-def test_the_best_constant_weighs_sessions_equally():
-    stage = stage_of([[vector(5)] * 3, [vector(0, 1)]])
-    assert replay(stage, chance.best_constant(stage)).sessions.synchrony.tolist() == pytest.approx(
-        [0.5**0.5] * 2
-    )
 
 
 def test_a_shuffled_partner_is_another_persons_turn_at_the_same_place():

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from stylelib.cli import build_parser
+from stylelib.cli import _settings_joined, build_parser
 from stylelib.datasets import conversations
 
 ROOT = Path(__file__).parents[1]
@@ -56,8 +56,9 @@ def test_what_a_page_shows_runs(page, readers_folder, cli):
             exec(block, names)
         for command in commands(block):
             arguments = shlex.split(command)[1:]
-            build_parser(arguments[:1]).parse_args(arguments)
-            if not PARSED_ONLY.search(command):
+            if PARSED_ONLY.search(command):
+                build_parser(arguments[:1]).parse_args(_settings_joined(arguments))
+            else:
                 status, _, errors = cli(*arguments)
                 assert status == 0, f"{command}\n{errors}"
 

@@ -107,7 +107,7 @@ class Stage:
 
     @cached_property
     def index(self) -> pd.MultiIndex:
-        """By turn, its `session`'s key and its `turn`: to line a table up with these arrays."""
+        """By turn, its `session`'s key and its `turn`, to line a table up with these arrays."""
         keys = self.sessions["session"].to_numpy()[self.session]
         return pd.MultiIndex.from_arrays([keys, self.turn], names=["session", "turn"])
 

@@ -82,8 +82,8 @@ def executed(tmp_path_factory):
 
 def test_the_command_gives_the_known_verdicts_on_every_table_and_figure(cli, no_data):
     status, out, err = cli("claims", "--format", "json")
-    table = pd.DataFrame(json.loads(out)).set_index("claim", verify_integrity=True)
-    assert (status, err) == (0, "")
+    table = pd.DataFrame(json.loads(out)).set_index("claim")
+    assert (status, err, table.index.is_unique) == (0, "", True)
     assert table.verdict[list(KNOWN)].to_dict() == KNOWN
     assert list(table.loc["Conversations replayed", ["published", "computed"]]) == [162, 81]
     cited = re.findall(r"(Table|Figure)s? ([\d, ]+)", ";".join(table.source))

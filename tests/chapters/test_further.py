@@ -11,6 +11,12 @@ from tests.chapters.running import analysis, near, run
 from tests.chats import random_users, stage_of, vector
 
 
+def test_the_best_constant_weighs_sessions_equally():
+    stage = stage_of([[vector(5)] * 3, [vector(0, 1)]])
+    result = sl.replay(stage, analysis("sensitivity").best_constant(stage))
+    assert list(result.sessions.synchrony) == near([0.5**0.5] * 2, 1e-9)
+
+
 def test_a_dial_is_tuned_to_the_stability_asked_for():
     chapter, stage = analysis("beyond_the_frontier"), stage_of(random_users(0, [8] * 20))
     dial, position = chapter.best_of(stage, [chapter.dial("ema", "alpha", 0.005, 1)], 0.9)

@@ -3,8 +3,10 @@
 import json
 
 import nbformat
+import pandas as pd
 import pytest
 
+from stylelib.datasets import conversations
 from stylelib.publishing import kept, outputs
 from stylelib.publishing.parameters import injected
 from tests.chapters.running import CHAPTERS
@@ -17,19 +19,31 @@ OTHER = json.loads("""{
   "sessions": 10, "turns": 3, "candidates": 4, "feature": "sentiment", "every": 3, "weight": 0.9,
   "chats": "terse_cook first_gig", "text": "Kind regards, <Kit>", "verdict": "differs",
   "reaction": -0.2, "effect": 0.5, "design": "within", "people": 40, "rating": "consistency",
-  "step": 0.5, "by": "prompt", "outcome": "part", "quotes": true, "chat": 2, "protocol": "robust"
+  "step": 0.5, "by": "prompt", "outcome": "rating", "quotes": true, "chat": 2, "protocol": "robust"
 }""")
 INSTEAD = {
     "legibility": {"chat": "late_parcel", "protocol": "published"},
     "profiles": {"protocol": "published", "dataset": "sample"},
     "style_vectors": {"dataset": "persona_chat"},
     "what_people_notice": {"protocol": "published"},
+    "your_own_logs": {"dataset": "chats.csv"},
 }
+
+
+@pytest.fixture
+def with_a_log(tmp_path, monkeypatch):
+    chats = enumerate(conversations("sample"))
+    rows = [(n, "ab"[n % 2], n % 5, *message) for n, chat in chats for message in chat.messages]
+    columns = ["conversation_id", "prompt", "rating", "role", "content"]
+    pd.DataFrame(rows, columns=columns).to_csv(tmp_path / "chats.csv", index=False)
+    monkeypatch.chdir(tmp_path)
 
 
 # What reproduces runs five chapters, so test_claims.py sets its one parameter.
 @pytest.mark.parametrize("name", sorted(CHAPTERS.keys() - {"what_reproduces"}))
-def test_a_chapter_runs_offline_with_every_parameter_changed(name, cli, tmp_path, no_data):
+def test_a_chapter_runs_offline_with_every_parameter_changed(
+    name, cli, tmp_path, no_data, with_a_log
+):
     chapter, out = CHAPTERS[name], tmp_path / "run.ipynb"
     values = {key: OTHER[key] for key in chapter.parameters.keys() - NAME_A_MODEL}
     values |= INSTEAD.get(name, {})

@@ -86,7 +86,7 @@ def test_kendalls_w_is_friedmans_statistic_rescaled(judges):
 
 
 def test_ranks_tie_means_that_print_alike_or_whose_intervals_overlap():
-    means = {"cap": 0.7501, "ema": 0.7504, "hybrid": 0.7, "uncapped": 0.1}
+    means = {"cap": 0.7501, "ema": 0.7504, "static": 0.7, "uncapped": 0.1}
     table = pd.DataFrame(means.items(), columns=["policy", "x"])
     table = table.assign(x_low=table.x - 0.03, x_high=table.x + 0.03)
     table = table.set_index("policy").reindex([p.name for p in sl.policies.paper()]).reset_index()

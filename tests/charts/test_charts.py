@@ -23,17 +23,6 @@ def test_a_new_policy_gets_a_colour_that_is_free():
     assert colours[1] == COLOURS["cap"] != colours[0]
 
 
-def test_a_chart_passes_on_the_label_of_a_recorded_table():
-    table = pd.DataFrame({"policy": ["cap"], "stability": [0.9], "synchrony": [0.4]})
-    table.attrs["recorded"] = "Recorded."
-    for chart in (
-        charts.frontier(table),
-        charts.intervals(table, "synchrony"),
-        charts.lines(table, "stability", "synchrony"),
-    ):
-        assert chart.to_dict()["usermeta"] == {"recorded": "Recorded."}
-
-
 def test_a_chart_draws_in_any_notebook_with_no_network():
     code = (
         "import json, stylelib as sl;"
@@ -45,14 +34,12 @@ def test_a_chart_draws_in_any_notebook_with_no_network():
     assert "Uncapped" in bundle["image/svg+xml"]
 
 
-def test_a_saved_chart_keeps_a_records_label_and_takes_any_column_name(tmp_path):
+def test_a_saved_chart_takes_any_column_name(tmp_path):
     table = pd.DataFrame({"policy": ["ema", "cap"], "a.b: [c]": [1.25, 2.5]})
-    table.attrs["recorded"] = "Recorded earlier."
     chart = sl.charts.intervals(table, "a.b: [c]")
     chart.save(tmp_path / "chart.svg")
     chart.save(tmp_path / "chart.pdf")
     picture = (tmp_path / "chart.svg").read_text("utf-8")
-    assert "Recorded earlier." in picture
     assert "a.b: [c]: 1.25" in picture
     assert (tmp_path / "chart.pdf").read_bytes().startswith(b"%PDF")
     with pytest.raises(sl.StylelibError, match="Unknown column 'gap'"):

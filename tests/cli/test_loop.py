@@ -175,5 +175,5 @@ def test_policies_are_compared_in_pairs(cli, server, command):
     assert [uncapped[key] for key in with_ends("synchrony_difference")] == pytest.approx(expected)
     assert expected[1] < expected[2]
     table = " ".join(cli(*command, *more, "--format", "table")[1].split())
-    assert "uncapped static {:z.2f} [{:z.2f}, {:z.2f}]".format(*expected) in table
+    assert "uncapped static {:z.2f} [{:z.2f}, {:z.2f}]".format(*expected) in table.replace("−", "-")
     assert "hybrid uncapped" in table

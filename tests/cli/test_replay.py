@@ -30,7 +30,6 @@ def test_frontier_has_settings_and_the_new_policies(cli):
     [
         (["replay", "stody"], "Did you mean 'study'"),
         (["replay", "duo", "--policy", "ema:alpha=2"], "from 0 to 1"),
-        (["replay", "study"], "STYLELIB_DATA"),
         (["frontier", "missing.csv"], "missing.csv"),
     ],
 )

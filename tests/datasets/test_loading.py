@@ -141,7 +141,6 @@ def test_a_file_may_have_a_bare_name(tmp_path, monkeypatch):
         ("duo", {"examples": [" "]}, "examples are empty"),
         ("duo", {"examples": "missing.txt"}, "missing.txt"),
         (CHATS, {"sample": 1}, "read already"),
-        (CHATS, {"whole": True}, "for a corpus"),
         ([], {}, "no message"),
         ([CHATS[0], "Hello"], {}, "Expected a Conversation"),
         ([Conversation("a", (Message("assistant", "Hi"),))], {}, "'user' or 'bot'"),

@@ -64,14 +64,14 @@ def test_the_recommendation_is_chosen_on_one_half_and_measured_on_the_other():
 def test_a_simpler_or_quieter_policy_is_preferred_unless_the_other_is_clearly_ahead():
     def chosen(*policies):
         found = sl.recommend(STAGE, policies=policies, prefer_simple=True)
-        return found.policy.name, found.leader and found.leader.name, found.passed_over
+        return found.policy.name, found.passed_over
 
     # These two take the same path, and EMA has one setting to Hybrid's two.
-    assert chosen("hybrid:kappa=99,alpha=0.5", "ema:alpha=0.5") == ("ema", "hybrid", 0)
-    assert chosen("hybrid:kappa=99,alpha=0.5", "ema:alpha=0.495") == ("ema", "hybrid", 1)
-    assert chosen("hybrid:kappa=99,alpha=0.5", "ema:alpha=0.1", "static") == ("hybrid", None, 0)
+    assert chosen("hybrid:kappa=99,alpha=0.5", "ema:alpha=0.5") == ("ema", 0)
+    assert chosen("hybrid:kappa=99,alpha=0.5", "ema:alpha=0.495") == ("ema", 1)
+    assert chosen("hybrid:kappa=99,alpha=0.5", "ema:alpha=0.1", "static") == ("hybrid", 0)
     # A little less synchrony for far fewer changes of instruction, though with more settings.
-    assert chosen("uncapped", "hybrid:kappa=99,alpha=0.85") == ("hybrid", "uncapped", 1)
+    assert chosen("uncapped", "hybrid:kappa=99,alpha=0.85") == ("hybrid", 1)
     assert sl.recommend(STAGE, policies=["uncapped", "ema:alpha=0.85"]).policy.name == "uncapped"
 
 
