@@ -2,6 +2,7 @@ from .plane import frontier as frontier
 from .series import intervals as intervals
 from .series import lines as lines
 from .sliders import Slider as Slider
+from .sliders import with_sliders as with_sliders
 from .theme import COLOURS as COLOURS
 from .theme import finish as finish
 from .theme import label as label

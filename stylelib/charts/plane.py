@@ -8,7 +8,7 @@ import pandas as pd
 
 from stylelib.charts import theme
 from stylelib.charts.labels import Span, along, direct_labels
-from stylelib.charts.sliders import SYMBOLS, for_policies, setting_text
+from stylelib.charts.sliders import SYMBOLS, for_policies, setting_text, with_sliders
 from stylelib.charts.theme import GREY, INK, Chart, alt, field, finish, plotted, span, title
 from stylelib.core.geometry import Array
 from stylelib.core.names import label
@@ -104,9 +104,7 @@ def frontier(
     leaders, words = direct_labels(anchors, texts, np.vstack(marks), x_span, y_span)
     # Leaders go underneath, so that they never come between the pointer and a dot.
     chart = finish(alt.layer(leaders, *layers, words), heading=heading)
-    for slider in moved.values():
-        chart = slider.added_to(chart)
-    return chart
+    return with_sliders(chart, *moved.values())
 
 
 def _settings(table: pd.DataFrame, metrics: list[str], moved: list[str]) -> list[str]:

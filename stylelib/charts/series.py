@@ -7,7 +7,7 @@ import pandas as pd
 
 from stylelib.charts import theme
 from stylelib.charts.labels import Span, along, direct_labels
-from stylelib.charts.sliders import for_policies
+from stylelib.charts.sliders import for_policies, with_sliders
 from stylelib.charts.theme import GREY, HEIGHT, Chart, alt, field, finish, plotted, span, title
 from stylelib.core.names import label
 
@@ -147,9 +147,7 @@ def lines(
         leaders, words = direct_labels(anchors, list(last[by]), marks, x_span, y_span, height)
         layers = [leaders, *layers, words]
     chart = finish(alt.layer(*layers), heading=heading, height=height)
-    for slider in moved.values():
-        chart = slider.added_to(chart)
-    return chart
+    return with_sliders(chart, *moved.values())
 
 
 def _rule(**at: float) -> Chart:

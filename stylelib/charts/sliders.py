@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from stylelib.charts.theme import Chart, alt, noted
+from stylelib.charts.theme import Chart, alt
 from stylelib.core.digits import number
 from stylelib.core.errors import require_choice
 from stylelib.core.names import label
@@ -37,11 +36,12 @@ class Slider:
             step=float(f"{np.median(gaps):.6g}") if len(gaps) else 1,
             name=f"{words} ",
         )
-        self._parameter = alt.param(name=self._name, value=start, bind=bind)
-        self._texts = [
+        self.parameter = alt.param(name=self._name, value=start, bind=bind)
+        texts = [
             ", ".join(f"{label(key).lower()} {number(row[key])}" for key in scores if key in row)
             for _, row in stops.iterrows()
         ]
+        self.readout = list(zip(self._values.tolist(), texts, strict=True))
 
     def picked(self, layer: Chart, *, unless: str = "false") -> Chart:
         """The layer, drawn from the chosen rows alone, and those that meet `unless`."""
@@ -50,11 +50,14 @@ class Slider:
         nearest = f"{self._values.tolist()}[0 + {passed}]"
         return layer.transform_filter(f"{unless} || datum[{self._setting!r}] === {nearest}")
 
-    def added_to(self, chart: Chart) -> Chart:
-        """The finished chart with this slider under it."""
-        earlier: Mapping[str, Any] = noted(chart).usermeta.get("readouts", {})
-        readout = list(zip(self._values.tolist(), self._texts, strict=True))
-        return noted(chart, readouts={**earlier, self._name: readout}).add_params(self._parameter)
+
+def with_sliders(chart: Chart, *sliders: Slider) -> Chart:
+    """A finished chart with sliders under it. The page reads their scores from `usermeta`."""
+    if not sliders:
+        return chart
+    readouts = {slider.parameter.name: slider.readout for slider in sliders}
+    chart = chart.add_params(*(slider.parameter for slider in sliders))
+    return chart.properties(usermeta={"readouts": readouts})
 
 
 def for_policies(

@@ -98,11 +98,4 @@ def draw_offline() -> None:
 def finish(chart: Chart, *, heading: str = "", height: int = HEIGHT) -> Chart:
     """A chart at the book's size, which draws in a notebook with no network."""
     draw_offline()
-    chart = chart.properties(width=WIDTH, height=height)
-    return chart.properties(title=heading) if heading else chart
-
-
-def noted(chart: Chart, **notes: Any) -> Chart:
-    """A chart with more in its `usermeta`, which the page reads."""
-    earlier = {} if chart.usermeta is alt.Undefined else chart.usermeta
-    return chart.properties(usermeta=earlier | notes)
+    return chart.properties(width=WIDTH, height=height, **({"title": heading} if heading else {}))

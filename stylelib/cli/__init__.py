@@ -1,6 +1,8 @@
 """The command line. A command is a module here, with `add_arguments(parser)` and `run(args)`."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import signal
@@ -68,6 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _settings_joined(sys.argv[1:] if argv is None else argv)
     if argv is None:  # The process is ours. An orderly exit stops its workers and kernels too.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+        atexit.register(gc.freeze)  # A last search for garbage would only delay the exit.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has emoji.
     try:

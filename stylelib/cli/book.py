@@ -21,7 +21,6 @@ def _progress(name: str, executed: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-
     settings = dict(args.settings)
     site.build(sources.find_book(), args.out, settings, on_chapter=_progress)
     print(args.out / "index.html")

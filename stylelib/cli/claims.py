@@ -23,7 +23,6 @@ def _under(text: str, indent: int) -> None:
 
 
 def _print_for_reading(main: pd.DataFrame, claims: pd.DataFrame) -> None:
-
     print("The main claims")
     for row in main.itertuples():
         print(f"{row.verdict:<14}{row.claim}")
@@ -40,7 +39,6 @@ def _print_for_reading(main: pd.DataFrame, claims: pd.DataFrame) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-
     chapter = chapters.Chapter.read(sources.find_notebook("what_reproduces"))
     tables = kept.tables(chapters.execute(chapter, {"verdict": "all"}))
     if args.format == "table":

@@ -32,7 +32,6 @@ def _setting(text: str) -> tuple[str, str]:
 
 def report(name: str, executed: Any) -> None:
     """Pass on what a chapter wrote to standard error."""
-
     if text := complaints(executed).strip():
         print(f"warning: {name} wrote to standard error:\n{text}", file=sys.stderr)
 
@@ -45,7 +44,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-
     chapter = chapters.Chapter.read(sources.find_notebook(args.chapter))
     out: Path = args.out or Path("_build", f"{chapter.name}.ipynb")
     if out.suffix.lower() not in (".ipynb", ".html") or out.is_dir():

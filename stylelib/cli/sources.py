@@ -29,7 +29,6 @@ def add_protocol(parser: argparse.ArgumentParser) -> None:
 
 def load_source(args: argparse.Namespace) -> "sl.Dialogues":
     """The source's vectors. The account of a log's import goes to standard error."""
-
     options = {name: getattr(args, name) for name in ("examples", "jobs", "scheduler")}
     if is_name(args.source):
         return load(args.source, args.vectorizer, **options, **log_options(args))

@@ -26,7 +26,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-
     if args.file == "-" and sys.stdin.isatty():
         print("Type a text a line, and end with Ctrl-D.", file=sys.stderr)
     if args.file.lower().endswith((".csv", ".tsv", ".json", ".jsonl")):

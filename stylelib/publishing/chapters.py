@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from joblib import cpu_count
-
 from stylelib.core.errors import StylelibError, import_extra, require_choice
 from stylelib.core.storage import read_json
 from stylelib.publishing.outputs import Notebook
@@ -23,6 +21,12 @@ EXECUTED = "STYLELIB_EXECUTED"
 COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 # Chapters run side by side, and sums come out the same on any number of cores.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# Searching for garbage, while a chapter runs and again at its end, would take a fifth of the time.
+_KERNEL = """import atexit, gc
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)
+from ipykernel import kernelapp
+kernelapp.launch_new_instance()"""
 _LONGEST_SOCKET_FOLDER = 80
 # What nbformat raises on JSON that is too far from a notebook to be validated.
 _MALFORMED = (AssertionError, AttributeError, KeyError, TypeError)
@@ -74,7 +78,7 @@ def _kernel_manager(scratch: str, environment: Mapping[str, str]) -> type:
     from jupyter_client.manager import AsyncKernelManager
 
     # Below CRITICAL, a kernel logs the interrupt with which it is shut down as an error.
-    launcher = [sys.executable, "-m", "ipykernel_launcher", "--log-level=CRITICAL"]
+    launcher = [sys.executable, "-P", "-c", _KERNEL, "--log-level=CRITICAL"]
     spec = KernelSpec(
         argv=[*launcher, "-f", "{connection_file}"],
         language="python",
@@ -148,6 +152,8 @@ def execute_all(
     chapters: Sequence[Chapter], settings: Mapping[str, str], **environment: str
 ) -> Iterator[tuple[Chapter, Notebook]]:
     """Run chapters, one on each core, and yield each as it ends. A failure stops the rest."""
+    from joblib import cpu_count
+
     import_extra("papermill", "book")  # Once, here: threads that import together can deadlock.
     pool = ThreadPoolExecutor(min(cpu_count(), 8))
     try:
