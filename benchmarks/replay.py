@@ -55,7 +55,7 @@ def peak_megabytes(work: Callable[[], object]) -> float:
 
 def measure() -> list[dict[str, Any]]:
     corpora = [sl.load(name) for name in CORPORA]
-    turns, looped = 0, 0.0
+    turns, loops = 0, []
     for data in corpora:
         stage = prepare(data)
         sessions = np.split(stage.users[np.argsort(stage.rows)], np.cumsum(stage.lengths)[:-1])
@@ -64,11 +64,12 @@ def measure() -> list[dict[str, Any]]:
         )
         ours = sl.replay(data, "hybrid", metrics=COSINES).sessions[list(COSINES)]
         np.testing.assert_allclose(ours, loop(), atol=1e-9)
-        turns, looped = turns + len(stage.rows), looped + seconds(loop, 2)
+        turns += len(stage.rows)
+        loops.append(loop)
 
     def replayed(sources: Any, policies: Any) -> float:
         return seconds(
-            lambda: [sl.replay(s, policies, metrics=COSINES).sessions for s in sources], 9
+            lambda: [sl.replay(s, policies, metrics=COSINES).sessions for s in sources], 3
         )
 
     def sweep(kappas: int) -> object:
@@ -84,10 +85,21 @@ def measure() -> list[dict[str, Any]]:
 
     few, many = peak_megabytes(lambda: sweep(1)), peak_megabytes(lambda: sweep(100))
     goal, prepared = "at least 50 times", [sl.prepare(data) for data in corpora]
+    # They take turns, so that a slow spell of the machine cannot fall on one side alone.
+    rounds = [
+        (
+            sum(seconds(loop, 1) for loop in loops),
+            replayed(corpora, None),
+            replayed(corpora, "hybrid"),
+            replayed(prepared, "hybrid"),
+        )
+        for _ in range(7)
+    ]
+    looped, eight, alone, alone_prepared = map(min, zip(*rounds, strict=True))
     return [
-        rate("replay, the paper's eight policies", 8, replayed(corpora, None), goal),
-        rate("replay, Hybrid alone", 1, replayed(corpora, "hybrid"), goal),
-        rate("replay, Hybrid alone, after `prepare`", 1, replayed(prepared, "hybrid"), goal),
+        rate("replay, the paper's eight policies", 8, eight, goal),
+        rate("replay, Hybrid alone", 1, alone, goal),
+        rate("replay, Hybrid alone, after `prepare`", 1, alone_prepared, goal),
         rate("sweep of 1,000 settings", 1000, seconds(lambda: sweep(100), 1), "at least 100 times"),
         {
             "work": "peak memory of that sweep, beside one of 10 settings",
