@@ -100,7 +100,7 @@ def measure() -> list[dict[str, Any]]:
         rate("replay, the paper's eight policies", 8, eight, goal),
         rate("replay, Hybrid alone", 1, alone, goal),
         rate("replay, Hybrid alone, after `prepare`", 1, alone_prepared, goal),
-        rate("sweep of 1,000 settings", 1000, seconds(lambda: sweep(100), 1), "at least 100 times"),
+        rate("sweep of 1,000 settings", 1000, seconds(lambda: sweep(100), 3), "at least 100 times"),
         {
             "work": "peak memory of that sweep, beside one of 10 settings",
             "baseline": few,
