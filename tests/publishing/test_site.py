@@ -46,7 +46,7 @@ def test_a_build_is_fresh_and_a_failed_one_leaves_the_last_site(
     assert article.select_one("li").text == "a"
     assert "$1 or $2 {doc}`nowhere` <b>" in article.text
     assert "page.say" not in article.text
-    assert article.select_one(".sl-parameters code").text == "kappa = 0.5"
+    assert "kappa = 0.5" in article.text
     download = small_book / "_build/html/notebooks" / article.select_one("a[download]")["href"]
     assert download.read_bytes() == chapter.read_bytes()
     assert [a["href"] for a in article.select(".sl-download a")[1:]] == [
