@@ -22,11 +22,10 @@ COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 # Chapters run side by side, and sums come out the same on any number of cores.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # Searching for garbage, while a chapter runs and again at its end, would take a fifth of the time.
-_KERNEL = """import atexit, gc
+_KERNEL = """import atexit, gc, runpy
 gc.set_threshold(100_000)
 atexit.register(gc.freeze)
-from ipykernel import kernelapp
-kernelapp.launch_new_instance()"""
+runpy.run_module("ipykernel_launcher", run_name="__main__")"""
 _LONGEST_SOCKET_FOLDER = 80
 # What nbformat raises on JSON that is too far from a notebook to be validated.
 _MALFORMED = (AssertionError, AttributeError, KeyError, TypeError)
@@ -78,7 +77,7 @@ def _kernel_manager(scratch: str, environment: Mapping[str, str]) -> type:
     from jupyter_client.manager import AsyncKernelManager
 
     # Below CRITICAL, a kernel logs the interrupt with which it is shut down as an error.
-    launcher = [sys.executable, "-P", "-c", _KERNEL, "--log-level=CRITICAL"]
+    launcher = [sys.executable, "-c", _KERNEL, "--log-level=CRITICAL"]
     spec = KernelSpec(
         argv=[*launcher, "-f", "{connection_file}"],
         language="python",

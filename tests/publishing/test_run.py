@@ -157,6 +157,15 @@ def test_a_rerun_keeps_the_earlier_parameters_and_shows_those_in_use(cli, tmp_pa
     assert [value.text for value in shown.select("code")] == in_use
 
 
+def test_a_chapter_imports_from_the_current_folder(cli, tmp_path, monkeypatch, write_chapter):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text("ANSWER = 7")
+    (tmp_path / "zmq.py").write_text("raise SystemExit('The kernel must not start with this.')")
+    chapter = write_chapter(tmp_path / "one.ipynb", "import mine; print(mine.ANSWER)")
+    assert cli("run", chapter, "--out", "out.ipynb")[0] == 0
+    assert nbformat.read("out.ipynb", 4).cells[-1].outputs[0].text == "7\n"
+
+
 def test_a_missing_extra_gives_the_install_command(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "papermill", None)
     status, _, err = cli("run", "frontier")
