@@ -17,6 +17,7 @@ from stylelib import __version__
 from stylelib.core import provenance, storage
 from stylelib.core.errors import import_extra, require_choice
 from stylelib.datasets.registry import digest
+from stylelib.publishing.kept import from_rows
 from stylelib.publishing.sources import find_book
 
 FORMAT_VERSION = 1
@@ -46,8 +47,7 @@ def read(source: storage.PathLike) -> pd.DataFrame:
     document = storage.read_json(path)
     if isinstance(document, dict) and document.get("format") == "stylelib.record":
         with storage.opened("record", _RECORD_VERSION, document):  # It holds its own rows.
-            table = pd.DataFrame(document.pop("rows"), columns=document["columns"])
-            table = table.astype({name: float for name in table if table[name].isna().all()})
+            table = from_rows(document.pop("rows"), document["columns"])
     else:
         with storage.opened("experiment", FORMAT_VERSION, document):
             table = _read_rows(path.with_suffix(".csv"), document["text_columns"])

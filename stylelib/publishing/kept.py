@@ -25,15 +25,18 @@ def to_dict(frame: pd.DataFrame, name: str, parameters: Mapping[str, object]) ->
     return storage.stamp("table", FORMAT_VERSION, {**head, "columns": list(table), "rows": rows})
 
 
+def from_rows(rows: list[list[Any]], columns: list[str]) -> pd.DataFrame:
+    """A table that was stored as JSON, where a column of nothing but null was one of NaN."""
+    table = pd.DataFrame(rows, columns=columns)
+    return table.astype({name: float for name in table if table[name].isna().all(axis=None)})
+
+
 def tables(notebook: outputs.Notebook) -> dict[str, pd.DataFrame]:
     """An executed notebook's tables by name, each with the run's `parameters` in its `attrs`."""
     found = {}
     for number, document in enumerate(outputs.tables(notebook), 1):
         with storage.opened("table", FORMAT_VERSION, document) as saved:
-            table = pd.DataFrame(json.loads(saved["rows"]), columns=saved["columns"])
-            table = table.astype(
-                {name: float for name in table if table[name].isna().all(axis=None)}
-            )
+            table = from_rows(json.loads(saved["rows"]), saved["columns"])
             if label := saved.get("label"):  # Version 1 marks a table that was not computed.
                 table["recorded_label" if "recorded" in table else "recorded"] = label
             table.attrs["parameters"] = dict(saved["parameters"])

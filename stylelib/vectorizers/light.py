@@ -33,9 +33,8 @@ def _features(text: str) -> list[float]:
     lively = text.count("!") + text.count("?")
     sentences = lively + text.count(".") + (text[-1] not in ".!?")
     syllables = sum(len(_VOWEL_RUN.findall(word)) or 1 for word in words)
-    informality = lively / sentences + sum(word in _LISTS["personal"] for word in words) / len(
-        words
-    )
+    personal = sum(word in _LISTS["personal"] for word in words) / len(words)
+    informality = lively / sentences + personal
     function_words = sum(word in _LISTS["function_words"] for word in words) / len(words)
     readability = flesch(len(words), sentences, syllables)
     return [informality, 0.0, len(words) / sentences, readability, 0.0, 0.0, 0.0, function_words]
