@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from stylelib.core import storage
 from stylelib.core.errors import DataUnavailableError
 
-NAMES = ("replay", "vectorizer", "controller", "commands", "report")
+NAMES = ("replay", "vectorizer", "patterns", "controller", "commands", "report")
 RECORD = Path(__file__).parents[1] / "book" / "results" / "speed.txt"
 
 

@@ -15,11 +15,11 @@ import spacy
 from empath import Empath
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
+from stylelib.core.dialogue import DEFAULT_VECTORIZER
 from stylelib.datasets import conversations
 from stylelib.vectorizers import informality, sentences, vectorize
 from stylelib.vectorizers.function_words import is_function_word
 from stylelib.vectorizers.paper import offline_textstat
-from stylelib.vectorizers.prose import prose
 from stylelib.vectorizers.words import word_lists
 
 UTTERANCES = 20_000
@@ -55,12 +55,11 @@ def baseline_seconds(texts: list[str]) -> float:
         )
 
     features(WARM_UP[0])
-    model = informality.shipped()
-    split = [sentences.sentences(prose(text)) for text in texts]
-    informality._hashed.cache_clear()
+    model = informality.shipped(DEFAULT_VECTORIZER.version)
+    parts = [sentences.split(texts[first : first + 2_000]) for first in range(0, len(texts), 2_000)]
     start = time.process_time()
-    for first in range(0, len(texts), 2_000):
-        model.predict(split[first : first + 2_000])
+    for part in parts:
+        model.predict(part)
     for text in texts:
         features(text)
     return time.process_time() - start
@@ -70,9 +69,8 @@ def our_seconds(texts: list[str]) -> float:
     """The public call, including the time that it takes to fill an empty cache on disk."""
     with tempfile.TemporaryDirectory() as empty, mock.patch.dict(os.environ, STYLELIB_CACHE=empty):
         vectorize(WARM_UP)
-        sentences._remembered.cache_clear()
-        sentences.counted.cache_clear()
-        informality._hashed.cache_clear()
+        sentences._remembered.clear()
+        sentences._in_lower_case.cache_clear()
         start = time.process_time()
         vectorize(texts, jobs=1)
         return time.process_time() - start
@@ -80,7 +78,7 @@ def our_seconds(texts: list[str]) -> float:
 
 def measure() -> list[dict[str, object]]:
     texts = utterances()
-    runs = [(our_seconds(texts), baseline_seconds(texts)) for _ in range(3)]
+    runs = [(our_seconds(texts), baseline_seconds(texts)) for _ in range(5)]
     ours, baseline = (len(texts) / min(side) for side in zip(*runs, strict=True))
     return [
         {
@@ -89,7 +87,7 @@ def measure() -> list[dict[str, object]]:
             "ours": ours,
             "unit": "utterances/s",
             "ratio": ours / baseline,
-            "goal": "at least 4 times",
+            "goal": "at least 5 times",
         }
     ]
 

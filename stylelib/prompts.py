@@ -39,7 +39,7 @@ class Slot:
     The thresholds are in standard deviations. An empty wording asks for nothing, and a slot with
     no wording at all stays at the middle level.
 
-    Given `ends`, the feature's lowest and highest raw values, the thresholds go by the persona
+    Given `ends`, a very low and a very high raw value, the thresholds go by the persona
     instead: a controller or a replay puts each `share` of the way from the persona to its end.
     """
 

@@ -67,3 +67,10 @@ def test_the_readmes_links_lead_somewhere():
     targets = re.findall(r"\]\((?!https:)([^)]+)\)", PAGES[0].read_text("utf-8"))
     assert len(targets) > 10
     assert [target for target in targets if not (ROOT / target).exists()] == []
+
+
+def test_the_readmes_controller_prints_a_delta(capsys):
+    (example,) = (block for _, block in blocks(PAGES[0]) if "from_examples" in block)
+    exec(example, names := {})
+    assert "more casual" in names["chat"].delta
+    assert names["chat"].delta in capsys.readouterr().out

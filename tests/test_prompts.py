@@ -74,11 +74,11 @@ def test_a_bad_map_is_refused(make, message):
         make()
 
 
-def test_an_assistants_thresholds_lie_a_tenth_of_the_way_to_each_end(tmp_path):
+def test_an_assistants_thresholds_lie_a_share_of_the_way_to_each_end(tmp_path):
     space = default_space().with_persona(np.array([[0.6, 0, 10, 80, 0, 0, 0, 0.5]]))
     prompts = PromptMap.named("assistant").for_space(space)
     edges = space.to_raw(np.array([(slot.below, slot.above) for slot in prompts.slots]).T)
-    np.testing.assert_allclose(edges[:, [0, 2]].T, [[0.54, 0.64], [8, 13]])
+    np.testing.assert_allclose(edges[:, [0, 2]].T, [[0.6 - 0.09 * 0.6, 0.6 + 0.09 * 0.06], [8, 13]])
     fixed = prompts.with_slot("informality", above=3.0).for_space(default_space())
     assert fixed.slots[0].above == 3
     prompts.save(tmp_path / "map.json")

@@ -56,10 +56,10 @@ WITHHELD = "[DUO's words]"
 QUOTATION = 8
 
 
-def arms(candidates: int) -> dict[str, Controller]:
+def arms(candidates: int, space: sl.StyleSpace | None = None) -> dict[str, Controller]:
     """The controllers that are compared. Each differs from its plain policy in one thing."""
     # The paper's loop has no guards, and these chats are small talk.
-    arm = partial(Controller, default_space(), prompt_map="small_talk", guards=False)
+    arm = partial(Controller, space or default_space(), prompt_map="small_talk", guards=False)
     best = Steering(candidates=candidates)
     rules = " ".join(wording for wording, _ in RULES.values())
     ruled = partial(arm, base_prompt=BASE_PROMPT.replace("Style notes", f"{rules} Style notes"))
@@ -90,15 +90,14 @@ def shown_script() -> Script:
     return script
 
 
-def inputs() -> dict[str, str]:
+def inputs(space: sl.StyleSpace) -> dict[str, str]:
     """What the recorded rows depend on, so that a test can tell when they are stale."""
-    space = default_space()
     # Rounded, since a refit on another machine may differ in the last bits.
     numbers = np.round([space.mean, space.scale, space.persona], 5).tolist()
-    settings = {name: each.to_dict() | {"space": None} for name, each in arms(1).items()}
+    settings = {name: each.to_dict() | {"space": None} for name, each in arms(1, space).items()}
     return {
         "shown_chat": hash_of(shown_script()),
-        "space": hash_of([space.vectorizer.revised(), numbers]),
+        "space": hash_of([space.vectorizer, numbers]),
         "prompts_and_settings": hash_of([settings, MAX_TOKENS, TOP_P, HISTORY]),
     }
 
@@ -185,4 +184,4 @@ def without_quotations(reply: str, sources: Sequence[str]) -> str:
 
 
 if __name__ == "__main__":
-    record(rows, *MODELS, sl.vectorizers.MINILM, **inputs())
+    record(rows, *MODELS, sl.vectorizers.MINILM, **inputs(default_space()))

@@ -4,6 +4,7 @@ import io
 import json
 import sys
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -65,9 +66,9 @@ def _duo_ratings(part: str) -> pd.DataFrame:
 
 
 def _corpus_part(name: str, chats: list[Conversation]) -> Iterator[tuple[str, bytes]]:
-    for vectorizer in shipped.VECTORIZERS:
-        dialogues = build(name, chats, vectorizer, columns=shipped.labels, cache=False)
-        yield f"{vectorizer}.npz", shipped.pack(dialogues)
+    under = partial(build, name, chats, columns=shipped.labels, cache=False)
+    yield "default.npz", shipped.pack(under("default"), first=under("default:1"))
+    yield "light.npz", shipped.pack(under("light"))
     counts = count_function_words(turn.text for chat in chats for turn in chat.turns())
     np.savez_compressed(archive := io.BytesIO(), **counts.astype("<u2"))
     yield "function_words.npz", archive.getvalue()

@@ -17,7 +17,7 @@ from stylelib.replays.sweeps import given_limits
 if TYPE_CHECKING:
     from stylelib.report.findings import Findings
 
-_KEPT = ("base_prompt", "prompt_map", "feedback", "window", "steering", "guards")
+_KEPT = ("base_prompt", "prompt_map", "feedback", "window", "steering", "guards", "forbid")
 _LIMITS = {
     "min_stability": "the least stability to accept (default, if no limit is given: 0.95)",
     "min_coherence": "the least coherence with the persona to accept",

@@ -9,10 +9,18 @@ from typing import Any, Literal, Self
 from stylelib import vectorizers
 from stylelib.controller.chat import Chat
 from stylelib.controller.config import Config
+from stylelib.controller.resuming import resumed
 from stylelib.controller.steering import Steering
 from stylelib.core import storage
 from stylelib.core.dialogue import STUDY_VECTORIZER
-from stylelib.core.errors import StylelibError, checked, require_choice, require_count, warn
+from stylelib.core.errors import (
+    StylelibError,
+    checked,
+    checked_directions,
+    require_choice,
+    require_count,
+    warn,
+)
 from stylelib.core.space import StyleSpace
 from stylelib.policies import Policy, registry
 from stylelib.prompts import BASE_PROMPT, PromptMap
@@ -41,8 +49,9 @@ class Controller(Config):
         window: The policy sees the mean of the user's last `window` messages.
         steering: How to choose among candidate replies, and whether to insist after a miss.
         vectorizer: Needed only when the space was fitted with a vectorizer of your own.
-        guards: Whether to stay calm with a user who is upset, and to pass over what cannot be
-            measured. Without them, a chat takes exactly the path of a replay.
+        guards: Whether to stay calm with a user who is upset, to be casual only with one who is,
+            and to pass over what cannot be measured. Without them, a chat takes a replay's path.
+        forbid: Ways in which never to leave the persona, such as `{"informality": "higher"}`.
     """
 
     def __init__(
@@ -57,6 +66,7 @@ class Controller(Config):
         steering: Steering | None = None,
         vectorizer: NameOrTransformer | None = None,
         guards: bool = True,
+        forbid: Mapping[str, Literal["higher", "lower"]] | None = None,
     ) -> None:
         if not isinstance(space, StyleSpace):
             raise StylelibError(
@@ -87,7 +97,7 @@ class Controller(Config):
                 f"{vectorizer!r} is not one of stylelib's vectorizers. If it is your own, pass the "
                 "object itself as `vectorizer=`: a file holds only its name."
             )
-        space.require(vectorizers.identify(vectorizer), vectorizers.feature_names(vectorizer))
+        forbid = checked_directions(forbid, [name.rpartition("__")[2] for name in space.features])
         super().__init__(
             space=space,
             policy=registry.parse(policy),
@@ -98,7 +108,12 @@ class Controller(Config):
             steering=steering,
             vectorizer=vectorizer,
             guards=guards,
+            forbid=forbid,
         )
+        made_by = space.vectorizer if self._fitted else vectorizers.identify(vectorizer)
+        space.require(made_by, vectorizers.feature_names(vectorizer))
+        if not isinstance(vectorizer, str) and self._fitted is not vectorizer:
+            space.advise_refit()
 
     @classmethod
     def from_examples(
@@ -133,12 +148,12 @@ class Controller(Config):
     def resume(self, saved: Mapping[str, Any] | storage.PathLike) -> Chat:
         """A conversation, from its `to_dict()` or from the file that its `save` wrote.
 
-        It may have begun under another policy or another fit of the space.
+        It may have begun under another policy, persona or fit of the space.
         """
         if isinstance(saved, str) and saved.lstrip().startswith("{"):
             raise StylelibError("resume takes a dict or a path. For JSON text, use json.loads.")
         document = storage.read_json(saved) if isinstance(saved, str | os.PathLike) else saved
-        return Chat.restore(self, document)
+        return resumed(self, document)
 
     def to_dict(self, *, check: bool = True) -> dict[str, Any]:
         """The controller as plain JSON values. `check` refuses one that would load as another."""
@@ -154,6 +169,9 @@ class Controller(Config):
             "space": self.space.to_dict(),
             "guards": self.guards,
         }
+        # Version 2 adds `forbid`. A stored run resumes only under an equal document.
+        if self.forbid:
+            return storage.stamp("controller", 2, body | {"forbid": dict(self.forbid)})
         return storage.stamp("controller", 1, body)
 
     @classmethod
@@ -166,7 +184,7 @@ class Controller(Config):
     ) -> Self:
         for name in settings:
             require_choice("setting", name, [field.name for field in fields(cls)])
-        with storage.opened("controller", 1, document) as saved:
+        with storage.opened("controller", 2, document) as saved:
             held = {
                 **{name: saved[name] for name in ("base_prompt", "feedback", "window")},
                 "space": StyleSpace.from_dict(saved["space"]),
@@ -175,6 +193,7 @@ class Controller(Config):
                 "prompt_map": PromptMap.from_dict(saved["prompt_map"]),
                 "steering": Steering(**saved["steering"]),
                 "guards": saved.get("guards", True),
+                "forbid": saved.get("forbid"),
             }
             return cls(**held | settings, vectorizer=vectorizer)
 

@@ -30,16 +30,15 @@ class VectorizerId(NamedTuple):
     name: str
     version: str
 
-    def revised(self) -> "VectorizerId":
-        """The id of its exact numbers. Any vectorizer may build on ours, and so on `REVISION`."""
-        return self._replace(version=f"{self.version}, revision {REVISION}")
+    @property
+    def spec(self) -> str:
+        """What to give as `vectorizer=` for such vectors, if they are from one of ours."""
+        return "default:1" if self == FIRST_DEFAULT else self.name
 
 
-# Raise this after a correction, which changes some texts' numbers and leaves the scales as they
-# are. Cached vectors are then made afresh, and saved spaces, chats and runs go on working.
-REVISION = 2
-# Raise a version only if a feature comes to mean something else: saved spaces are then refused.
-DEFAULT_VECTORIZER = VectorizerId("default", "1")
+# Raise a version only if a feature comes to mean something else, and not for a correction.
+DEFAULT_VECTORIZER = VectorizerId("default", "2")
+FIRST_DEFAULT = VectorizerId("default", "1")
 LIGHT_VECTORIZER = VectorizerId("light", "1")
 # The study has no text: its vectors are those that its author logged.
 STUDY_VECTORIZER = VectorizerId("study", "1")

@@ -11,7 +11,7 @@ from stylelib.core.names import label, with_ends
 
 _DASH = "–"
 _MOST_PLACES = 4
-_P_VALUE = re.compile(r"p|p_\w+|\w+_p")
+_P_VALUE = re.compile(r"^(?:p|p_\w+|\w+_p)")
 _KEY_COLUMNS = ("policy", "dataset", "corpus", "metric")
 
 

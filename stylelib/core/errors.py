@@ -3,11 +3,12 @@
 import difflib
 import math
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from numbers import Integral, Real
 from types import ModuleType
+from typing import Any
 
 
 class StylelibError(ValueError):
@@ -105,3 +106,13 @@ def import_extra(module: str, extra: str) -> ModuleType:
             f"This needs {error.name or module}, which comes with the `{extra}` extra. "
             f'In a clone of stylelib, run: pip install ".[{extra}]"'
         ) from error
+
+
+def checked_directions(forbid: object, names: Sequence[str]) -> dict[str, Any]:
+    """A copy of a mapping from some of `names` to "higher" or "lower"."""
+    if not isinstance(forbid, Mapping | None):
+        raise StylelibError(f'forbid must map names to "higher" or "lower", not {forbid!r:.40}.')
+    for name, way in (forbid or {}).items():
+        require_choice("feature to forbid", name, names)
+        require_choice("direction", way, ("higher", "lower"))
+    return dict(forbid or {})

@@ -1,6 +1,7 @@
 """Loading a model or its tokenizer with transformers, from a folder or the Hugging Face hub."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from stylelib.core import storage
@@ -33,3 +34,11 @@ def pretrained(auto_class: str, source: str, *, what: str, remedy: str, **option
         "`hf download` can fetch, with safetensors weights and no code of its own. "
         f"{remedy} The loader said: {reason}"
     )
+
+
+def revision(source: str) -> str | None:
+    """The commit of a model in the Hugging Face cache; None for a folder or a hosted model."""
+    if ":" in source or Path(source).expanduser().is_dir():
+        return None
+    config = import_extra("huggingface_hub", "models").try_to_load_from_cache(source, "config.json")
+    return Path(config).parent.name if isinstance(config, str) else None

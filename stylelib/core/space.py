@@ -3,16 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 
 from stylelib.core import storage
-from stylelib.core.dialogue import FEATURES, VectorizerId
-from stylelib.core.errors import StylelibError
+from stylelib.core.dialogue import FEATURES, FIRST_DEFAULT, VectorizerId
+from stylelib.core.errors import StylelibError, warn
 from stylelib.core.geometry import Array
 
 FORMAT_VERSION = 1
 _ARRAYS = ("mean", "scale", "persona", "home")
+_ADVISED: "WeakSet[StyleSpace]" = WeakSet()
 
 
 def _rows(raw: Array, features: Sequence[str], what: str) -> Array:
@@ -96,14 +98,28 @@ class StyleSpace(storage.Stored):
         ours = self.vectorizer
         if vectorizer != ours:
             other = "another version" if vectorizer.name == ours.name else "another vectorizer"
+            earlier = f" Or give vectorizer={ours.spec!r}." if ours == FIRST_DEFAULT else ""
             raise StylelibError(
                 f"This space was fitted with the vectorizer {ours.name!r}, version {ours.version}, "
                 f"but the vectors are from {other}: {vectorizer.name!r}, version "
                 f"{vectorizer.version}. Refit it from the same text, with `stylelib report`, "
-                "Controller.from_examples or StyleSpace.fit."
+                f"Controller.from_examples or StyleSpace.fit.{earlier}"
             )
         if features and features != self.features:
             raise StylelibError(f"The space's features must be, in order: {', '.join(features)}.")
+        if ours == FIRST_DEFAULT:
+            self.advise_refit()
+
+    def advise_refit(self) -> None:
+        """Say, once for each space, that it measures with the first informality model."""
+        if self not in _ADVISED:
+            _ADVISED.add(self)
+            warn(
+                "This was stored under version 1 of the informality measure, which takes short or "
+                "plain chat for casual, and it goes on under that. To move to today's, fit the "
+                "space again, with Controller.from_examples, `stylelib report` or Protocol().fit, "
+                "and begin new chats with start()."
+            )
 
     def to_dict(self) -> dict[str, Any]:
         arrays = {name: getattr(self, name).tolist() for name in _ARRAYS}

@@ -72,7 +72,7 @@ def load(
         data = _unnamed(_read(source, options), vectorizer, keep_text, workers)
 
     def with_examples(each: Dialogues) -> Dialogues:
-        same = each.vectorizer.name if vectorizer is None else vectorizer
+        same = each.vectorizer.spec if vectorizer is None else vectorizer
         return replace(each, baseline=vectorizers.vectorize(replies or (), same))
 
     if name and options.get("sample") is not None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from stylelib import vectorizers
-from stylelib.core.dialogue import Dialogues
+from stylelib.core.dialogue import FIRST_DEFAULT, Dialogues
 from stylelib.datasets import corpora, shipped
 from stylelib.datasets.building import build, frozen
 from stylelib.datasets.registry import TWO_PEOPLE
@@ -35,7 +35,7 @@ def _corpus(
     name: str, vectorizer: NameOrTransformer, keep_text: bool, workers: dict[str, Any]
 ) -> Dialogues:
     made_by = vectorizers.identify(vectorizer)
-    if made_by in map(vectorizers.identify, shipped.VECTORIZERS):
+    if made_by in (FIRST_DEFAULT, *map(vectorizers.identify, shipped.VECTORIZERS)):
         dialogues = shipped.unpack(name, shipped.used(name, f"{made_by.name}.npz"), made_by)
         if keep_text:
             text = tuple(turn.text for chat in corpora.read(name) for turn in chat.turns())

@@ -5,12 +5,13 @@ import json
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from stylelib.core import provenance
-from stylelib.core.dialogue import Conversation, Dialogues, VectorizerId
+from stylelib.core.dialogue import FIRST_DEFAULT, Conversation, Dialogues, VectorizerId
 from stylelib.core.errors import DataUnavailableError, StylelibError, require_choice
 from stylelib.core.storage import opened, packaged, stamp
 from stylelib.datasets.registry import REGISTRY, digest
@@ -91,8 +92,11 @@ def labels(conversation: Conversation) -> dict[str, object]:
     return {name: value for name, value in conversation.columns.items() if name in _LABELS}
 
 
-def pack(dialogues: Dialogues) -> bytes:
-    steps = np.rint(dialogues.vectors.T * SCALE)
+def pack(dialogues: Dialogues, first: Dialogues | None = None) -> bytes:
+    """`first` is the same turns under version 1 of `default`, which is kept as differences."""
+    steps, earlier = np.rint(dialogues.vectors.T * SCALE), dict[str, Any]()
+    if first:
+        earlier["to_first"] = np.ascontiguousarray(np.rint(first.vectors.T * SCALE) - steps, "<i4")
     if not (np.abs(steps) < 2**31).all():
         raise StylelibError(f"A feature of {dialogues.name} is too large to store.")
     body = {"vectorizer": dialogues.vectorizer, "sessions": dialogues.sessions.to_dict("list")}
@@ -105,6 +109,7 @@ def pack(dialogues: Dialogues) -> bytes:
         words=dialogues.words.astype("<i4"),
         repeat=dialogues.repeat,
         features=np.ascontiguousarray(steps, dtype="<i4"),
+        **earlier,
     )
     return archive.getvalue()
 
@@ -120,7 +125,10 @@ def unpack(name: str, files: Sequence[Path], vectorizer: VectorizerId) -> Dialog
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
             raise StylelibError(f"{path} is damaged: {error}. {_REWRITE}") from error
         with opened(_KIND, _VERSION, document) as header:
-            if (found := VectorizerId(*header["vectorizer"])) != vectorizer:
+            found = VectorizerId(*header["vectorizer"])
+            if vectorizer == FIRST_DEFAULT and "to_first" in parts[-1]:
+                parts[-1]["features"] += parts[-1]["to_first"]
+            elif found != vectorizer:
                 raise StylelibError(
                     f"{path} was written by version {found.version} of `{found.name}`, and this is "
                     f"version {vectorizer.version} of `{vectorizer.name}`. {_REWRITE}"

@@ -21,7 +21,7 @@ _ENVELOPES = frozenset(
 )
 _KEPT_WHOLE = frozenset((*USUAL["text"], *USUAL["reply"], "mapping"))
 _WHO = frozenset((*USUAL["speaker"], *USUAL["is_user"], *USUAL["is_bot"]))
-_LIST_OF_RECORDS = re.compile(r"""\s*(\[\s*\{\s*["']|\{\s*"messages")""")
+_LIST_OF_RECORDS = re.compile(r"""^\s*(\[\s*\{\s*["']|\{\s*"messages")""")
 NESTED = frozenset((dict, list))
 REPLIES = ("children", "replies")
 

@@ -14,9 +14,9 @@ Readings = tuple[float | None, float | None]
 DAY = 86_400
 
 _GROUPED = re.compile(r"\d{1,3}(?:([,. '’\u00a0\u202f])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
-_NUMBERED = re.compile(r"[^\W\d]*[ _#-]*(\d{1,15})\.?")
+_NUMBERED = re.compile(r"^[^\W\d]*+[ _#-]*+(\d{1,15})\.?")
 _EITHER_WAY = re.compile(
-    r"(?:[^\W\d]+\.?,? )?(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)[,T ]*(.*)"
+    r"^(?:[^\W\d]+\.?,? )?(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)[,T ]*(.*)"
 )
 _CLOCK = re.compile(r"(\d\d?)[:.](\d\d)(?:[:.](\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)?", re.I)
 _HOURS_EAST = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8}

@@ -10,12 +10,14 @@ from stylelib.logs.speakers import Speakers
 
 _CLOCK = r"[\[(][\w ,./-]{0,24}\d:\d\d[^\[\]()\n]{0,16}[\])]"
 _DATED = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?,?\s++(?:\w+ )?\d\d?[:.]\d\d[\w\s:.]{0,12}?"
-_STAMP = re.compile(rf"[ \t\u200e]*+(?:({_CLOCK}) ?|({_DATED})\s[-–]\s)")
-_NAME = re.compile(rf'[ \t]*+([^:"“\[\n]{{1,40}}?) ?(?:{_CLOCK} ?)?(?:(?<!\d):(?!//)|:(?=\s|$))\s?')
+_STAMP = re.compile(rf"^[ \t\u200e]*+(?:({_CLOCK}) ?|({_DATED})\s[-–]\s)")
+_NAME = re.compile(
+    rf'^[ \t]*+([^:"“\[\n]{{1,40}}?) ?(?:{_CLOCK} ?)?(?:(?<!\d):(?!//)|:(?=\s|$))\s?'
+)
 # What an app writes in a message's place. On an iPhone, a left-to-right mark starts it.
 _STAND_IN = re.compile(
     r"\u200e|<[\w ]{1,30} omitted>$|(This message was deleted|You deleted this message)\.?$"
-    r"|\S+ \(file attached\)$"
+    r"|^\S+ \(file attached\)$"
 )
 _EDITED = re.compile(r" \u200e?<This message was edited>$")
 

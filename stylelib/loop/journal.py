@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 
 from stylelib.core import storage
-from stylelib.core.dialogue import REVISION
 from stylelib.core.errors import StylelibError
 
 VERSION = 2  # `earlier` has what sets version 1 apart.
+# Raise this when the same text comes to fit another space, or a default wording changes.
+REVISION = 3
 
 
 class Entry(NamedTuple):

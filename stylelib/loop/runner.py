@@ -142,7 +142,7 @@ class Loop:
             return self
         warn(
             f"{path} was begun by an earlier stylelib, before a correction or a new default, and "
-            "goes on with its own space and wording. To start afresh, name another file."
+            "goes on with its own measure, space and wording. To refit, name another file."
         )
         return loop
 

@@ -8,7 +8,7 @@ from stylelib.core.storage import hash_of
 from stylelib.llm import Request, Result
 
 # The last end of a sentence. A stop after a digit is more often a list's number.
-_WHOLE_SENTENCES = re.compile(r".*(?<!\d)[.!?][\"'”’)]*(?=\s|$)", re.DOTALL)
+_WHOLE_SENTENCES = re.compile(r"^.*(?<!\d)[.!?][\"'”’)]*(?=\s|$)", re.DOTALL)
 
 
 def whole_sentences(text: str) -> str:

@@ -6,19 +6,28 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from inspect import isawaitable, iscoroutine, iscoroutinefunction
-from typing import Any
+from typing import Any, Literal
 
-from stylelib.core.errors import StylelibError, require_between, require_count
+from stylelib.core.errors import (
+    StylelibError,
+    checked_directions,
+    require_between,
+    require_count,
+    warn,
+)
 from stylelib.policies import Policy
 from stylelib.profiles.asking import analysis_prompt, parse_answer
-from stylelib.profiles.instructions import instruction
+from stylelib.profiles.instructions import bounded, instruction
 from stylelib.profiles.measuring import measure
 from stylelib.profiles.personality import Traits, as_traits, harmonized
-from stylelib.profiles.profile import Reading, StyleProfile
+from stylelib.profiles.profile import SCORES, Reading, StyleProfile
 from stylelib.profiles.smoothing import as_smoother, smooth
 from stylelib.profiles.users import Saved, User, UserRecord, Users, as_saved
 from stylelib.prompts import CALM
+from stylelib.vectorizers.breezy import BREEZY_TURNS, ENOUGH, SOUR, points_of
+from stylelib.vectorizers.quoting import own_words
 from stylelib.vectorizers.upset import CALM_TURNS, is_upset
 
 WINDOW = 30  # The messages that an analysis reads
@@ -47,9 +56,16 @@ class _Analysis:
     user: User
     messages: list[str]
     buffered: int
+    vectorizer: str
     reading: Reading | None = None
     error: Exception | None = None
     updated: bool = False
+
+    def profile_of(self, reading: Reading) -> StyleProfile:
+        points = points_of(self.messages)
+        breezy = any(sum(points[:end][-BREEZY_TURNS:]) >= ENOUGH for end in range(WINDOW + 1))
+        counts = len(self.messages), self.buffered
+        return StyleProfile.of(reading, *counts, breezy=breezy, vectorizer=self.vectorizer)
 
 
 class StyleAdaptationEngine:
@@ -68,6 +84,7 @@ class StyleAdaptationEngine:
         on_evict: Called with a user's id and `UserRecord` before the user is dropped.
         on_missing: Called with the id of a user who is not in memory. It gives what you stored of
             them, or None.
+        forbid: Ways in which never to leave the agent's style, such as `{"formality": "lower"}`.
     """
 
     def __init__(
@@ -81,6 +98,7 @@ class StyleAdaptationEngine:
         max_users: int | None = None,
         on_evict: Callable[[Any, UserRecord], object] | None = None,
         on_missing: Callable[[Any], Saved | None] | None = None,
+        forbid: Mapping[str, Literal["higher", "lower"]] | None = None,
     ) -> None:
         require_count(1, min_sample_size=min_sample_size, reanalyze_every=reanalyze_every)
         require_count(min_sample_size, max_message_history=max_message_history)
@@ -101,6 +119,7 @@ class StyleAdaptationEngine:
         self._first, self._every = min_sample_size, reanalyze_every
         self._history = int(max_message_history)
         self._smoother = None if smoothing is None else as_smoother(smoothing)
+        self._forbid, self._advised = checked_directions(forbid, SCORES), False
         self._users = Users(max_users, on_evict)
 
     def __contains__(self, user_id: Hashable) -> bool:
@@ -114,7 +133,7 @@ class StyleAdaptationEngine:
             raise StylelibError(_AWAIT_IT)
         if analysis := self._accept(user_id, message):
             with self._settling(analysis):
-                found = self._analyse(analysis.messages)
+                found = self._analyse(analysis)
                 if iscoroutine(found):
                     found.close()
                     raise StylelibError(_AWAIT_IT)
@@ -128,9 +147,9 @@ class StyleAdaptationEngine:
         if analysis := self._accept(user_id, message):
             with self._settling(analysis):
                 if _is_async(self._invoker):
-                    found = self._analyse(analysis.messages)
+                    found = self._analyse(analysis)
                 else:
-                    found = await asyncio.to_thread(self._analyse, analysis.messages)
+                    found = await asyncio.to_thread(self._analyse, analysis)
                 analysis.reading = parse_answer(await found) if isawaitable(found) else found
         if self._users.crowded:
             return await asyncio.to_thread(self._outcome, user_id, analysis)
@@ -165,12 +184,20 @@ class StyleAdaptationEngine:
             if user := self._users.held.pop(user_id, None):
                 user.analysis = None
 
-    def generate_style_instruction(self, user_id: Hashable) -> str:
-        """How to write to this user. Empty until there is a profile, unless they are upset."""
-        return self._worded(user_id, instruction)
+    def generate_style_instruction(self, user_id: Hashable, *, calm: bool = False) -> str:
+        """How to write to this user. Empty until there is a profile, unless they are upset.
+
+        `calm` is your own judgement that this turn calls for calm. It adds to ours.
+        """
+        return self._worded(user_id, instruction, calm, {})
 
     def harmonize_with_personality(
-        self, user_id: Hashable, traits: Traits | Mapping[str, float], *, weight: float = 0.6
+        self,
+        user_id: Hashable,
+        traits: Traits | Mapping[str, float],
+        *,
+        weight: float = 0.6,
+        calm: bool = False,
     ) -> str:
         """The instruction for `weight` of the user's style and the rest of the agent's own.
 
@@ -179,13 +206,20 @@ class StyleAdaptationEngine:
         """
         require_between(0, 1, weight=weight)
         agent = as_traits(traits)
-        return self._worded(user_id, lambda profile: harmonized(profile, agent, weight))
+        word = partial(harmonized, traits=agent, weight=weight)
+        return self._worded(user_id, word, calm, agent.natural_style())
 
-    def _worded(self, user_id: Hashable, word: Callable[[StyleProfile], str]) -> str:
+    def _worded(
+        self, user_id: Hashable, word: Callable[[Reading], str], calm: bool, own: dict[str, float]
+    ) -> str:
         record = self.get_record(user_id)
-        if record and any(map(is_upset, record.messages[-CALM_TURNS:])):
+        if calm or (record and any(map(is_upset, record.messages[-CALM_TURNS:]))):
             return CALM
-        return word(record.profile) if record and record.profile else ""
+        if not (record and record.profile):
+            return ""
+        points = points_of(record.messages[-BREEZY_TURNS:])
+        breezy = sum(points) >= ENOUGH or (record.profile.breezy and SOUR not in points)
+        return word(bounded(record.profile, own, self._forbid, breezy))
 
     def _stored(self, user_id: Hashable) -> User:
         user = User(deque(maxlen=self._history), self._first)
@@ -201,6 +235,14 @@ class StyleAdaptationEngine:
         else:
             user.profile = saved
             user.due_in = max(self._every, self._first - len(user.messages))
+        earlier = user.profile and user.profile.vectorizer != "default" and not self._invoker
+        if earlier and not self._advised:
+            self._advised = True
+            warn(
+                "A profile was stored under version 1 of the informality measure, which takes "
+                "short or plain chat for casual, and it goes on under that. To move a user to "
+                "today's, call clear_profile and delete their stored record."
+            )
 
     def _fetch(self, user_id: Hashable) -> None:
         with self._users.using(user_id, self._stored):
@@ -216,7 +258,8 @@ class StyleAdaptationEngine:
                 return None
             user.due_in = self._every
             latest = list(user.messages)[-WINDOW:]
-            user.analysis = analysis = _Analysis(user, latest, len(user.messages))
+            by = user.profile.vectorizer if user.profile and not self._invoker else "default"
+            user.analysis = analysis = _Analysis(user, latest, len(user.messages), by)
         # Anger is not how a person usually writes. If there is nothing else it is read, and the
         # next analysis comes before the calm wears off.
         if usual := [each for each in latest if not is_upset(each)]:
@@ -226,11 +269,11 @@ class StyleAdaptationEngine:
                 user.due_in = min(user.due_in, CALM_TURNS - 1)
         return analysis
 
-    def _analyse(self, messages: list[str]) -> Any:
+    def _analyse(self, analysis: _Analysis) -> Any:
         """A reading, or None for no English prose, or the invoker's answer if it is yet to come."""
         if self._invoker is None:
-            return measure(messages)
-        answer = self._invoker(analysis_prompt(messages))
+            return measure(analysis.messages, analysis.vectorizer)
+        answer = self._invoker(analysis_prompt(analysis.messages))
         return answer if isawaitable(answer) else parse_answer(answer)
 
     @contextmanager
@@ -242,7 +285,7 @@ class StyleAdaptationEngine:
             if reading := analysis.reading:
                 if self._smoother:
                     reading = smooth(self._smoother, user.profile, reading)
-                profile = StyleProfile.of(reading, len(analysis.messages), analysis.buffered)
+                profile = analysis.profile_of(reading)
         except Exception as error:  # The invoker is the caller's code, and may raise anything.
             analysis.error = error
             _log.warning("A style analysis failed, and the old profile stays: %s", _safe(error))
@@ -277,7 +320,7 @@ def _kept_text(user_id: object, message: object) -> str:
         raise StylelibError(f"A user's id must be text or a number, not {user_id!r:.40}.")
     if not isinstance(message, str):
         raise StylelibError(f"A message must be text, not {type(message).__name__}.")
-    return message.strip()[:KEPT_CHARACTERS]
+    return own_words(message).strip()[:KEPT_CHARACTERS]
 
 
 def _is_async(function: Any) -> bool:

@@ -1,6 +1,6 @@
 """Profiling without a language model, from style vectors and surface counts.
 
-Formality rests on the vectorizer's informality, which was fitted to people's ratings. The other
+Formality rests on the vectorizer's informality, which was fitted to rated text. The other
 rules are conventions for English chat, and were fitted to nothing.
 """
 
@@ -13,6 +13,7 @@ import numpy as np
 from stylelib import vectorizers
 from stylelib.core.dialogue import FEATURES
 from stylelib.profiles.profile import Reading
+from stylelib.vectorizers.breezy import LAUGHTER
 from stylelib.vectorizers.measurable import FEWEST_WORDS, in_english
 
 TERSE, LENGTHY = 4, 40  # Words a message at verbosity 0 and 1. The bands then end at 8 and 20.
@@ -24,21 +25,16 @@ _TECHNICAL = re.compile(
     r"|liability|matrix|molecule|null|parameter|protocol|query|regex|regression|runtime|schema"
     r"|server|sql|statute|syntax|theorem|traceback|variable|variance|voltage)s?\b)"
 )
-_LAUGHTER = re.compile(
-    r"\b(?:lol+|lmf?ao+|rofl|a?(?:ha){2,}h?|(?:he){2,}|jk|kidding|xd)\b|[:;]-?[DP]\b|;-?\)"
-    r"|[😂🤣😆😜😝😛😉😹🤪]",
-    re.IGNORECASE,
-)
 _EXPRESSIVE = re.compile(r"!|[:;]-?[()]|<3|[\u2600-\u27bf\U0001f300-\U0001faff]")
 _LIST_ITEM = re.compile(r"^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+\S", re.MULTILINE)
 
 
-def measure(messages: Sequence[str]) -> Reading | None:
+def measure(messages: Sequence[str], vectorizer: str = "default") -> Reading | None:
     """None if there is no English prose. What is pasted counts toward technicality alone."""
     technical = np.mean([bool(_TECHNICAL.search(message)) for message in messages])
     if not (messages := list(in_english(messages))):
         return None
-    vectors = vectorizers.get("default").transform(messages)
+    vectors = vectorizers.get(vectorizer).transform(messages)
     feature = dict(zip(FEATURES, vectors.T, strict=True))
     informality = feature["informality"].mean()
     lengths = np.array([len(message.split()) for message in messages])
@@ -58,7 +54,7 @@ def measure(messages: Sequence[str]) -> Reading | None:
         technicality=_unit(technical + 0.35 * difficulty),
         emotional_tone=_unit(feature["sentiment"].clip(min=0).mean() + 0.5 * share(_EXPRESSIVE)),
         structure_preference="bullets" if listed >= 0.3 else layout,
-        humor_tolerance=_unit(0.4 * informality + 1.5 * share(_LAUGHTER)),
+        humor_tolerance=_unit(0.5 * informality + 1.5 * share(LAUGHTER)),
     )
 
 

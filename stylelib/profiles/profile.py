@@ -8,12 +8,13 @@ from datetime import UTC, datetime
 from numbers import Real
 from typing import Any
 
-from stylelib.core.errors import StylelibError, require_count
+from stylelib.core.dialogue import FIRST_DEFAULT
+from stylelib.core.errors import StylelibError, require_choice, require_count
 from stylelib.core.storage import Stored, opened, stamp
 
 SCORES = ("formality", "verbosity", "technicality", "emotional_tone", "humor_tolerance")
 STRUCTURES = ("prose", "mixed", "bullets")
-_KIND, _VERSION = "profile", 1
+_KIND, _VERSION = "profile", 2
 
 
 def snake_case(document: Mapping[str, Any]) -> dict[str, Any]:
@@ -65,11 +66,15 @@ class StyleProfile(Reading, Stored):
         sample_size: How many messages the last analysis read.
         confidence: 1 − exp(−n / 15), for the n messages then in the buffer. It is no probability.
         last_updated_at: When that was, in ISO 8601.
+        breezy: Whether those messages had slang, jokes or emoji, which a casual tone needs.
+        vectorizer: What measures this user when there is no model.
     """
 
     sample_size: int
     confidence: float
     last_updated_at: str
+    breezy: bool = True
+    vectorizer: str = "default"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -78,6 +83,8 @@ class StyleProfile(Reading, Stored):
             object.__setattr__(self, "sample_size", int(self.sample_size))
         require_count(0, sample_size=self.sample_size)
         object.__setattr__(self, "confidence", _score("confidence", self.confidence))
+        object.__setattr__(self, "breezy", self.breezy == 1)
+        require_choice("profile's vectorizer", self.vectorizer, ("default", FIRST_DEFAULT.spec))
         try:
             datetime.fromisoformat(self.last_updated_at)
         except (TypeError, ValueError):
@@ -86,13 +93,14 @@ class StyleProfile(Reading, Stored):
             ) from None
 
     @classmethod
-    def of(cls, reading: Reading, read: int, buffered: int) -> "StyleProfile":
+    def of(cls, reading: Reading, read: int, buffered: int, **more: Any) -> "StyleProfile":
         now = datetime.now(UTC).isoformat(timespec="milliseconds")
         return cls(
             **asdict(reading),
             sample_size=read,
             confidence=1 - math.exp(-buffered / 15),
             last_updated_at=now,
+            **more,
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -102,6 +110,9 @@ class StyleProfile(Reading, Stored):
     def from_dict(cls, document: Mapping[str, Any]) -> "StyleProfile":
         """Read what `to_dict` gave, or the camelCase object that the TypeScript engine stores."""
         if isinstance(document, Mapping) and "format" not in document:
-            document = stamp(_KIND, 1, {}) | snake_case(document)
+            theirs = {"breezy": True, "vectorizer": "default"} | snake_case(document)
+            document = stamp(_KIND, _VERSION, theirs)
         with opened(_KIND, _VERSION, document) as saved:
+            if saved["version"] == 1:  # Its measure took any short message for a casual one.
+                saved = {**saved, "breezy": False, "vectorizer": FIRST_DEFAULT.spec}
             return cls(**{field.name: saved[field.name] for field in fields(cls)})

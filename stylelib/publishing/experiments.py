@@ -15,7 +15,8 @@ import pandas as pd
 
 from stylelib import __version__
 from stylelib.core import provenance, storage
-from stylelib.core.errors import import_extra, require_choice
+from stylelib.core.errors import require_choice
+from stylelib.core.pretrained import revision
 from stylelib.datasets.registry import digest
 from stylelib.publishing.kept import from_rows
 from stylelib.publishing.sources import find_book
@@ -74,15 +75,6 @@ def write(table: pd.DataFrame, path: Path, note: Mapping[str, object]) -> None:
     storage.write_json(path.with_suffix(".json"), document)
 
 
-def _revision(model: str) -> str | None:
-    """The commit of a model in the Hugging Face cache; None for a folder or a hosted model."""
-    name = model.removeprefix("local:")
-    if ":" in name or Path(name).expanduser().is_dir():
-        return None
-    config = import_extra("huggingface_hub", "models").try_to_load_from_cache(name, "config.json")
-    return Path(config).parent.name if isinstance(config, str) else None
-
-
 def record(rows: Callable[..., pd.DataFrame], *models: str, **inputs: str) -> None:
     """Run a script's `rows` at its defaults, and write them to `results/` beside its folder.
 
@@ -93,7 +85,7 @@ def record(rows: Callable[..., pd.DataFrame], *models: str, **inputs: str) -> No
     note = {
         "settings": {key: one.default for key, one in inspect.signature(rows).parameters.items()},
         "inputs": provenance.INPUTS | inputs,
-        "model_revisions": {model: _revision(model) for model in models},
+        "model_revisions": {model: revision(model.removeprefix("local:")) for model in models},
         "versions": {"stylelib": __version__}
         | {name: version(name) for name in _PACKAGES if name in installed},
     }

@@ -176,8 +176,9 @@ def prepare(
     if not isinstance(data, Dialogues):
         raise StylelibError(f"Expected data from stylelib.load(...), not a {type(data).__name__}.")
     protocol = (protocol if isinstance(protocol, Protocol) else Protocol.named(protocol)).on(data)
-    if data.revectorize and data.vectorizer.name != protocol.vectorizer:
-        data = data.revectorize(protocol.vectorizer)
+    stored = space and space.vectorizer.name == protocol.vectorizer and space.vectorizer.spec
+    if data.revectorize and data.vectorizer.spec != (wanted := stored or protocol.vectorizer):
+        data = data.revectorize(wanted)
     rows = _counted_rows(data, protocol, data.replayed if sessions is None else sessions)
     if space is None:
         space = protocol.fit(data)

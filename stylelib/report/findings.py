@@ -181,7 +181,7 @@ def examine(
         # A corpus's vectors come with the package, and its text is read only to quote it.
         text = partial(conversations, source, **drawn) if quotes else tuple
     if space and space.vectorizer != default_space().vectorizer and not loading.get("vectorizer"):
-        loading["vectorizer"] = space.vectorizer.name
+        loading["vectorizer"] = space.vectorizer.spec
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", StylelibWarning)

@@ -26,7 +26,7 @@ _PERSONAL = re.compile(
     "(user|customer|client|visitor|participant|person|member|patient|student|account|sender|author"
     "|speaker|owner|contact|device|order|ticket|first|last|full|nick|sur|display)?"
     "(id|key|name|number|no|uuid|handle|login)?(column)?"
-    "|.*(email|phone|address|token|secret|password|comment|title|subject|summary)s?|ip|text(column)?"
+    "|^.*(email|phone|address|token|secret|password|comment|title|subject|summary)s?|ip|text(column)?"
 )
 # A name for a kind of thing: a few short words, with no address, sentence or long run of digits.
 _CATEGORY = re.compile(r"[^\s@?!,]{1,48}( [^\s@?!,]{1,20}){0,3}")

@@ -15,7 +15,7 @@ from stylelib.report.groups import Text, find_column, gives_away, values_of
 
 FEWEST_RATED = 30  # People. With fewer, a correlation's bootstrap cannot be trusted.
 _WORDS = {kind: words.split() for kind, words in packaged("report/wording")["outcomes"].items()}
-_OUT_OF = re.compile(r"\s*(/\s*\d+|out of \d+|stars?|%)$", re.IGNORECASE)
+_OUT_OF = re.compile(r"(?<!\s)\s*+(/\s*\d+|out of \d+|stars?|%)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

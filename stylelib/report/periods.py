@@ -10,11 +10,11 @@ from stylelib.logs.names import USUAL, plain
 from stylelib.logs.times import DateOrder, as_date, number
 
 _LONGEST_IN_WEEKS = pd.Timedelta(weeks=8)
-_NAMED_FOR_A_TIME = re.compile(r".*(date|time|stamp|edat|edon)(utc|ms)?|day|week|month")
+_NAMED_FOR_A_TIME = re.compile(r"^.*(date|time|stamp|edat|edon)(utc|ms)?|day|week|month")
 # From 2001 to 2100, in seconds. Clocks, weekdays and counts read as times before these.
 _PLAUSIBLE = (978_307_200, 4_102_444_800)
 _SETTLE = "pass --dates day-first or --dates month-first."
-_MONTH = re.compile(r"20\d\d-[01]\d|[^\W\d]+ 20\d\d")
+_MONTH = re.compile(r"20\d\d-[01]\d|^[^\W\d]+ 20\d\d")
 
 
 class Periods(NamedTuple):

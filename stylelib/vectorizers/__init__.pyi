@@ -1,3 +1,4 @@
+from .breezy import is_breezy as is_breezy
 from .bulk import vectorize as vectorize
 from .embeddings import MINILM as MINILM
 from .embeddings import similarity as similarity

@@ -36,6 +36,10 @@ class Vectorizer(TransformerMixin, BaseEstimator, ABC):  # type: ignore[misc]
     def measure(self, texts: list[str]) -> Array:
         """A row of features for each text of one batch. A row depends on its own text alone."""
 
+    def model_revision(self) -> str:
+        """Which copy of a model it runs, if that can change while its `id` does not."""
+        return ""
+
     def fit(self, X: Iterable[str], y: object = None) -> Self:
         return self
 

@@ -13,10 +13,10 @@ from stylelib.vectorizers.cache import VectorCache
 from stylelib.vectorizers.language import LanguageCheck
 from stylelib.vectorizers.registry import (
     NameOrTransformer,
+    computed_by,
     feature_names,
     get,
     has_version,
-    identify,
 )
 from stylelib.vectorizers.workers import Cluster, Cores
 
@@ -49,7 +49,7 @@ def vectorize(
         raise StylelibError("Give jobs or a scheduler, not both: a cluster has its own size.")
     # A name stays a name, so that a run that is all in the cache never loads the vectorizer.
     vectorizer = vectorizer if isinstance(vectorizer, str) else get(vectorizer)
-    store = VectorCache(identify(vectorizer)) if cache and has_version(vectorizer) else None
+    store = VectorCache(computed_by(vectorizer)) if cache and has_version(vectorizer) else None
     language, width = LanguageCheck(), len(feature_names(vectorizer))
     result = bytearray()
     total = len(texts) if isinstance(texts, Sized) else None

@@ -4,14 +4,12 @@ The cache only ever saves time. Whatever goes wrong with it, the vectors are com
 """
 
 import hashlib
-import json
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from typing import Any
 
-from stylelib.core.dialogue import VectorizerId
 from stylelib.core.errors import warn
 from stylelib.core.storage import cache_folder
 
@@ -37,9 +35,8 @@ class VectorCache:
     A vector is held as the bytes of its little-endian doubles.
     """
 
-    def __init__(self, vectorizer: VectorizerId) -> None:
-        name = _key(json.dumps(vectorizer.revised())).hex()
-        self.path = cache_folder() / "vectors" / f"v{_FORMAT_VERSION}-{name}.sqlite"
+    def __init__(self, computed_by: str) -> None:
+        self.path = cache_folder() / "vectors" / f"v{_FORMAT_VERSION}-{computed_by}.sqlite"
         self._usable = True
 
     def read(self, texts: Sequence[str], size: int) -> dict[str, bytes]:

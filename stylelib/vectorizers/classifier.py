@@ -1,7 +1,6 @@
 """A transformers formality classifier, from a folder or the Hugging Face hub."""
 
-import hashlib
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -9,23 +8,25 @@ import numpy as np
 
 from stylelib.core.errors import StylelibError
 from stylelib.core.geometry import Array
-from stylelib.core.pretrained import pretrained
+from stylelib.core.pretrained import pretrained, revision
 from stylelib.vectorizers.embeddings import run_encoder
+from stylelib.vectorizers.fingerprint import of_files
 
 _REMEDY = "Name it as paper:NAME_OR_FOLDER. The default vectorizer needs no download."
+_pretrained = partial(pretrained, what="the formality classifier", remedy=_REMEDY)
 
 
 def informality(texts: list[str], source: str) -> Array:
     """The probability of the label `informal`, or of the second if neither is so named."""
-    tokenizer, network = _load(source, fingerprint(source))
+    tokenizer, network = _load(source, fingerprint(source) or revision(source))
     output, _ = run_encoder(tokenizer, network, texts)
     informal = 0 if network.config.id2label[0].lower() == "informal" else 1
     return np.array(output.logits.double().softmax(dim=-1)[:, informal].tolist())
 
 
 @lru_cache(maxsize=2)
-def _load(source: str, _fingerprint: str) -> tuple[Any, Any]:
-    load = partial(pretrained, source=source, what="the formality classifier", remedy=_REMEDY)
+def _load(source: str, _version: str | None) -> tuple[Any, Any]:
+    load = partial(_pretrained, source=source)
     network, loading = load("AutoModelForSequenceClassification", output_loading_info=True)
     # Given a model with no classification head, transformers makes one up at random.
     if loading["missing_keys"] or network.config.num_labels != 2:
@@ -41,12 +42,10 @@ def fingerprint(source: str) -> str:
     folder = Path(source).expanduser()
     if not (source and folder.is_dir()):
         return ""
-    files = sorted(p for p in folder.iterdir() if p.suffix in (".json", ".safetensors", ".txt"))
-    digests = b"".join(_digest(file, file.stat().st_mtime_ns) for file in files)
-    return hashlib.sha256(digests).hexdigest()[:12]
+    return of_files(p for p in folder.iterdir() if p.suffix in (".json", ".safetensors", ".txt"))
 
 
-@cache
-def _digest(path: Path, _modified: int) -> bytes:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()
+def hub_revision(source: str) -> str:
+    """The commit of a model on the hub, as this machine has it or now gets it."""
+    _pretrained("AutoConfig", source)
+    return revision(source) or ""

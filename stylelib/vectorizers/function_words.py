@@ -6,7 +6,7 @@ from stylelib.vectorizers.words import word_lists
 
 CATEGORIES = word_lists("function_words")
 _ALL = frozenset().union(*CATEGORIES.values())
-_CONTRACTION = re.compile(r"(\w+?)(n't|'(?:m|s|d|re|ve|ll))(?:'ve)?")
+_CONTRACTION = re.compile(r"^(\w+?)(n't|'(?:m|s|d|re|ve|ll))(?:'ve)?")
 _IRREGULAR = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _APOSTROPHES = {word.replace("'", ""): word for word in word_lists("spelling")["contractions"]}
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from stylelib.core.errors import StylelibWarning, warn
 from stylelib.vectorizers.function_words import is_function_word
-from stylelib.vectorizers.prose import without_markup
+from stylelib.vectorizers.markup import without_markup
 
 _WARN_AT = 0.3
 _RUN = 40  # texts that are judged together

@@ -9,7 +9,7 @@ from stylelib.core.dialogue import FEATURES
 from stylelib.core.geometry import Mask
 from stylelib.vectorizers.emoji import EMOJI
 from stylelib.vectorizers.language import looks_foreign
-from stylelib.vectorizers.prose import without_markup
+from stylelib.vectorizers.markup import CODE, without_markup
 
 # The paper drops shorter turns. A share or a reading ease of so few words is noise.
 FEWEST_WORDS = 3
@@ -22,7 +22,6 @@ _TRACE = re.compile(
     r"Traceback \(most recent|\bFile \"[^\"\n]+\", line \d|\bat (?:[\w.$<> ]+\()?\S+\.\w+:\d+"
     r"|\bgoroutine \d+ \[|\bpanicked at\b|\bat [\w.]+\(.*\) in \S+:line \d"
 )
-_CODE = re.compile(r"[=_{}\[\]\\|]|\w\(|\w::|\":|\d[:-]\d\d[:-]\d|[a-z]{2}\.[a-z]{2}|\w/\w+/")
 _FEWEST_PIECES, _CODE_SHARE = 3, 1 / 3
 
 
@@ -35,7 +34,7 @@ def typed_part(message: str) -> str:
 def is_pasted(typed: str) -> bool:
     """Whether this prose holds a stack trace, or is largely code, data or a program's log."""
     pieces = typed.split()
-    code = sum(bool(_CODE.search(piece)) for piece in pieces)
+    code = sum(bool(CODE.search(piece)) for piece in pieces)
     return bool(_TRACE.search(typed)) or code >= max(_FEWEST_PIECES, _CODE_SHARE * len(pieces))
 
 

@@ -43,6 +43,9 @@ class PaperVectorizer(Vectorizer):
         name = "paper" if source == PAPER_CLASSIFIER else f"paper:{source}"
         return VectorizerId(name, f"1+{classifier.fingerprint(source)}".removesuffix("+"))
 
+    def model_revision(self) -> str:
+        return classifier.hub_revision(str(self.classifier))
+
     def measure(self, texts: list[str]) -> Array:
         if (longest := max(map(len, texts))) > _MOST_CHARACTERS:
             raise StylelibError(

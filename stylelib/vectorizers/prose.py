@@ -8,6 +8,7 @@ import re
 import unicodedata
 
 from stylelib.vectorizers.emoji import EMOJI
+from stylelib.vectorizers.markup import without_markup
 from stylelib.vectorizers.words import word_lists
 
 _SPELLINGS = {
@@ -28,51 +29,27 @@ _INVISIBLE = re.compile(
 )
 _ENTITY = re.compile(r"&#?\w{2,8};")
 
-_MAY_HOLD_MARKUP = re.compile(r"[\n`*_~|<>\[#@/\\]|www\.|^(?:[-+•]|\d+[.)] )")
-_FENCE = re.compile(r"(`{3,}+)[^`]*$|(~{3,}+)[\w ]*$|(\$\$)$")
-_LIST_ITEM = re.compile(r"(?:[-*+•◦▪]|\d{1,3}[.)]) +(?:\[[ xX]\] +)?(?=\S)")
-_LINE_PREFIX = re.compile(r"(?:>++(?![:_.<]) *|#{1,6} +)+")
-_NO_PROSE = re.compile(r"[-=_*|: ]{3,}$|\[[^\]]{1,80}\]: *\S+(?: \".*\")?$")
-_TAG = r"(?i)</?(?:{})(?: [\w-]+=[^<>]*)? ?/?>".format
-_BLOCKS = "p|br|hr|div|[uod]l|li|d[td]|h[1-6]|table|tr|t(?:head|body|foot)|caption|blockquote"
-_SECTIONS = "html|body|main|article|section|header|footer|details|summary|figure|figcaption"
-_INLINE = [
-    (r"(?<![\w`])(`{1,3})[^`]{1,1000}\1|\$\$[^$]{1,1000}\$\$|\\\([^\\]{1,200}\\\)", " "),
-    (r"<(code|pre)>[^<]*</\1>|!\[[^\[\]]*\]\([^()]*\)|\[\^\w+\]|(?<=\S)\[\d{1,3}\]", " "),
-    (r"\[([^\[\]]*)\](?:\((?:[^()]|\([^()]*\))*+\)|\[[^\[\]]*\])", r"\1"),
-    (r"<(?:https?://|mailto:)[^<>]*>|(?:https?://|ftp://|\bwww\.)\S*[^\s.,!?;:)*\"']", " "),
-    (r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+", " "),
-    (r"(?<![\w.-])(?:[\w-]++\.)++(?:com|org|net|io|gov|edu|ly|be)/\S*[^\s.,!?;:)]", " "),
-    (_TAG("a|b|i|u|s|em|strong|span|img|sub|sup|font|small|mark|del|ins"), ""),
-    (_TAG("t[dh]"), " "),
-    (_TAG(f"{_BLOCKS}|{_SECTIONS}"), "\n"),
-    (r"\\(?=[*_#\[\]()>.!-])", ""),
-    (r"(?<![\w*])\*{1,3}(?=[^\s*])([^*]{1,1000})(?<=\S)\*{1,3}", r"\1"),
-    (r"(?<!\w)_{1,3}(?=[^\s_])([^_]{1,1000})(?<=\S)_{1,3}(?!\w)|~~(?=\w)([^~]{1,1000})~~", r"\1\2"),
-    (r"(?<![\w*])\*{2,3}(?=\w)|(?<=[.:!?])\*{2}(?![\w*])|\(\s*+\)", ""),
-]
-_INLINE_RULES = [(re.compile(pattern), replacement) for pattern, replacement in _INLINE]
-
 _MAY_BE_MISSPACED = re.compile(
     r" [,.!?;:%)'\"]|[('$£€] |[`/]|--| n't|[,.!?][^\s.!?]|\. \w\.|\S[:;]|s'\w"
 )
+# Each rule with the marks that it needs one of: most lines are spared most of the searches.
 _SPACING = [
-    (r"(?i)(?<=\w)(?: ?['`] ?)(?=(?:m|s|t|d|re|ve|ll|clock|am|all)\b(?!'))", "'"),
-    (r"(?i)(?<=\w) (?=n't\b)|(?<=\d) (?=%)|(?<=[$£€]) (?=\d)", ""),
-    (r"(?<=\d) : (?=\d\d\b)", ":"),
-    (r"(?<=\ws) '(?= )", "'"),
+    ("'`", r"(?i)(?<=\w)(?: ?['`] ?)(?=(?:m|s|t|d|re|ve|ll|clock|am|all)\b(?!'))", "'"),
+    ("'%$£€", r"(?i)(?<=\w) (?=n't\b)|(?<=\d) (?=%)|(?<=[$£€]) (?=\d)", ""),
+    (":", r"(?<=\d) : (?=\d\d\b)", ":"),
+    ("'", r"(?<=\ws) '(?= )", "'"),
     # A colon or bracket that belongs to an emoticon keeps its space.
-    (r" (?=[,!?]|\.(?!\w)|[;:](?: |$)|\)(?![:;]))|(?<=\()(?<![:;'=-]\() ", ""),
-    (r'" ?([^"]{0,1000}?) ?"', r'"\1"'),
-    (r"(?<=\b[A-Za-z]\.) (?=[A-Za-z]\.(?!\.))", ""),
-    (r"(?<=[,!?])(?=[A-Za-z])|(?<=[a-z]{2}[:;])(?=[A-Za-z][a-z])|(?<=\.\.)(?=\w)", " "),
+    (" ", r" (?=[,!?]|\.(?!\w)|[;:](?: |$)|\)(?![:;]))|(?<=\()(?<![:;'=-]\() ", ""),
+    ('"', r'" ?([^"]{0,1000}?) ?"', r'"\1"'),
+    (".", r" (?<=\b[A-Za-z]\. )(?=[A-Za-z]\.(?!\.))", ""),
+    (",!?:;.", r"(?<=[,!?])(?=[A-Za-z])|(?<=[a-z]{2}[:;])(?=[A-Za-z][a-z])|(?<=\.\.)(?=\w)", " "),
     # One letter beside a slash makes an abbreviation: w/o, n/a, km/h.
-    (r"(?:/|--)(?:(?<=[A-Za-z]{2}/)|(?<=[A-Za-z]--))(?=[A-Za-z]{2})", r" \g<0> "),
-    (r"(?<=[a-z]s')(?=[a-z]{3})|(?<=[a-z.!?])(?=[:;]-?[)(DP]+(?: |$))", " "),
+    ("/-", r"(?:/|--)(?:(?<=[A-Za-z]{2}/)|(?<=[A-Za-z]--))(?=[A-Za-z]{2})", r" \g<0> "),
+    ("':;", r"(?<=[a-z]s')(?=[a-z]{3})|(?<=[a-z.!?])(?=[:;]-?[)(DP]+(?: |$))", " "),
 ]
-_SPACING_RULES = [(re.compile(pattern), replacement) for pattern, replacement in _SPACING]
+_SPACING_RULES = [(frozenset(marks), re.compile(old), new) for marks, old, new in _SPACING]
 
-_DOTTED = re.compile(r"(?<![\w.@'])[\w')]++(?:\.\w[\w']*+)++\(?")
+_DOTTED = re.compile(r"(?<![\w.@')])[\w')]++(?:\.\w[\w']*+)++\(?")
 _MAY_BE_DOTTED = re.compile(r"\.[A-Za-z]")
 _ENDINGS = word_lists("spelling")["name_endings"]
 _STOP_BETWEEN_WORDS = re.compile(
@@ -98,48 +75,13 @@ def _respelled(text: str) -> str:
     return "\n".join(text.splitlines())
 
 
-def without_markup(text: str) -> list[str]:
-    """The lines of a text, less their Markdown, HTML, code and addresses."""
-    if not _MAY_HOLD_MARKUP.search(text):
-        return [text]
-    lines: list[str] = []
-    fence = ""
-    in_list = False
-    code_may_start = False
-    for raw in text.split("\n"):
-        line = " ".join(raw.split())
-        if fence:
-            fence = "" if line.endswith(fence) else fence
-            continue
-        indented = raw.startswith(("    ", "\t"))
-        if not line or (indented and code_may_start and not _LIST_ITEM.match(line)):
-            code_may_start = not in_list
-            continue
-        code_may_start = False
-        if _NO_PROSE.match(line):
-            continue
-        if prefix := _LINE_PREFIX.match(line):
-            line = line[prefix.end() :]
-        if item := _LIST_ITEM.match(line):
-            line = line[item.end() :]
-        in_list = bool(item) or (in_list and raw[0].isspace())
-        # People also open a block at the end of a sentence: "like so: ```python".
-        opening = _FENCE.match(line) or (line.count("```") == 1 and _FENCE.search(line))
-        if opening:
-            line, fence = line[: opening.start()], opening[1] or opening[2] or opening[3]
-        for pattern, replacement in _INLINE_RULES:
-            line = pattern.sub(replacement, line)
-        is_table_row = line.startswith("|") and line.endswith("|")
-        lines += (line.replace("|", " ") if is_table_row else line).split("\n")
-    return lines
-
-
 def _respaced(line: str) -> str:
     """Undo the spacing of tokenised corpora (`I ' m here , Jim .`), and mend `ten.Can we`."""
     line = " ".join(line.split())
     if _MAY_BE_MISSPACED.search(line):
-        for pattern, replacement in _SPACING_RULES:
-            line = pattern.sub(replacement, line)
+        present = set(line.replace("`", "`'"))
+        for marks, pattern, replacement in _SPACING_RULES:
+            line = pattern.sub(replacement, line) if not marks.isdisjoint(present) else line
         line = _DOTTED.sub(_parted, line) if _MAY_BE_DOTTED.search(line) else line
     return line
 

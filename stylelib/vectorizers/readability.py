@@ -1,6 +1,7 @@
 """Syllables, counted by rule so that nothing is downloaded, and Flesch's reading ease."""
 
 import re
+from typing import Any
 
 # Longer "words" are laughter or a stuck key, and would swamp every mean that they enter.
 _MOST_SYLLABLES = 8
@@ -40,6 +41,6 @@ def syllables(word: str) -> int:
     return min(max(count, 1), _MOST_SYLLABLES)
 
 
-def flesch(words: int, sentences: int, syllables: int) -> float:
+def flesch(words: Any, sentences: Any, syllables: Any) -> Any:
     """Reading ease (Flesch, 1948): about 100 for a primer, and under 30 for a journal."""
     return 206.835 - 1.015 * words / sentences - 84.6 * syllables / words

@@ -1,12 +1,22 @@
 """From what a caller gave as `vectorizer=` to the vectorizer, its id and its features."""
 
 import hashlib
+from contextlib import suppress
+from copy import deepcopy
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
-from stylelib.core.dialogue import DEFAULT_VECTORIZER, FEATURES, LIGHT_VECTORIZER, VectorizerId
+from stylelib.core.dialogue import (
+    DEFAULT_VECTORIZER,
+    FEATURES,
+    FIRST_DEFAULT,
+    LIGHT_VECTORIZER,
+    VectorizerId,
+)
 from stylelib.core.errors import require_choice
+from stylelib.core.storage import hash_of
+from stylelib.vectorizers import fingerprint
 
 if TYPE_CHECKING:
     from stylelib.vectorizers.base import Vectorizer
@@ -21,7 +31,7 @@ class Transformer(Protocol):
 NameOrTransformer = str | Transformer
 NAMES = ("default", "light", "paper")
 # These are known without the second that scikit-learn takes to import.
-_KNOWN = {known.name: known for known in (DEFAULT_VECTORIZER, LIGHT_VECTORIZER)}
+_KNOWN = {known.spec: known for known in (DEFAULT_VECTORIZER, FIRST_DEFAULT, LIGHT_VECTORIZER)}
 # Saved spaces go by the numbers that these get, so they must never change.
 _PROBES = [
     "ok",
@@ -33,6 +43,7 @@ _PROBES = [
 def get(vectorizer: NameOrTransformer = "default") -> "Vectorizer":
     """The vectorizer of that name: `default`, `light`, `paper` or `paper:CLASSIFIER`.
 
+    `default:1` is version 1 of `default`, for what was stored under it.
     A vectorizer is returned as it is, and any other scikit-learn transformer is wrapped in one.
     """
     from stylelib.vectorizers.base import Adapted, Vectorizer
@@ -44,6 +55,8 @@ def get(vectorizer: NameOrTransformer = "default") -> "Vectorizer":
         return vectorizer if isinstance(vectorizer, Vectorizer) else Adapted(vectorizer)
     if vectorizer.startswith("paper:"):
         return PaperVectorizer(vectorizer.removeprefix("paper:"))
+    if vectorizer == FIRST_DEFAULT.spec:
+        return DefaultVectorizer(FIRST_DEFAULT.version)
     require_choice("vectorizer", vectorizer, NAMES)
     kinds = {"default": DefaultVectorizer, "light": LightVectorizer, "paper": PaperVectorizer}
     made: Vectorizer = kinds[vectorizer]()
@@ -59,7 +72,11 @@ def identify(vectorizer: NameOrTransformer) -> VectorizerId:
         return _KNOWN[vectorizer]
     made = get(vectorizer)
     if has_version(made):
-        return VectorizerId(*made.id)
+        name, version = VectorizerId(*made.id)
+        # Whatever its own version, one that builds on `default` measures with our weights.
+        for part in [] if _is_ours(made) else _parts_with_weights(made)[:1]:
+            version = f"{version}+default:{part.weights}".removesuffix(f"+{FIRST_DEFAULT.spec}")
+        return VectorizerId(name, version)
     # Rounded, as the last bits differ between machines. Adding zero makes 0.0 of -0.0.
     numbers = (np.round(made.checked_measure(_PROBES), 4) + 0.0).tolist()
     digest = hashlib.sha256(repr([feature_names(made), numbers]).encode()).hexdigest()
@@ -78,5 +95,45 @@ def has_version(vectorizer: NameOrTransformer) -> bool:
     if isinstance(vectorizer, str):
         return True
     made = get(vectorizer)
-    inherited = made.id in _KNOWN.values() and feature_names(made) != FEATURES
+    # A subclass that only inherits one of our ids has promised nothing about its own numbers.
+    named_by = next(each for each in (made, *type(made).__mro__) if "id" in vars(each))
+    inherited = _is_ours(named_by) and not _is_ours(made)
     return not (isinstance(made.id, str) or inherited)
+
+
+def _is_ours(vectorizer: object) -> bool:
+    return vectorizer.__module__.startswith(f"{__package__}.")
+
+
+def computed_by(vectorizer: NameOrTransformer) -> str:
+    """A hash of all that a vectorizer's numbers depend on. It names their cache."""
+    parts: list[object] = [identify(vectorizer), fingerprint.ours()]
+    if not (isinstance(vectorizer, str) and vectorizer in _KNOWN):
+        made = get(vectorizer)
+        if not _is_ours(made):
+            parts.append(type(made).__qualname__)
+        parts += filter(None, [made.model_revision()])
+    return hash_of(parts)[:32]
+
+
+def as_fitted(vectorizer: NameOrTransformer, stored: VectorizerId) -> NameOrTransformer | None:
+    """The vectorizer, under whichever of our weights gives it a stored id. None if neither does."""
+    if isinstance(vectorizer, str):
+        same = stored.spec if vectorizer == stored.name else vectorizer
+        return same if identify(same) == stored else None
+    if identify(vectorizer) == stored:
+        return vectorizer
+    earlier = deepcopy(vectorizer) if _parts_with_weights(vectorizer) else vectorizer
+    for part in _parts_with_weights(earlier):
+        part.weights = FIRST_DEFAULT.version
+    return earlier if stored in (identify(earlier), get(earlier).id) else None
+
+
+def _parts_with_weights(vectorizer: Any) -> list[Any]:
+    """Each `default` vectorizer in a transformer: itself, an attribute, or a union's part."""
+    from stylelib.vectorizers.default import DefaultVectorizer
+
+    parts = [vectorizer, *getattr(vectorizer, "__dict__", {}).values()]
+    with suppress(AttributeError):  # Not every transformer keeps to scikit-learn's conventions.
+        parts += vectorizer.get_params().values()
+    return [part for part in parts if isinstance(part, DefaultVectorizer)]

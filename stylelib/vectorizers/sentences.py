@@ -5,19 +5,26 @@ Chat repeats its pieces so much that this is most of the vectorizer's speed.
 """
 
 import re
+import string
+import struct
 import threading
-from enum import Enum, auto
+import zlib
+from collections.abc import Iterable
+from enum import IntEnum, auto
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from stylelib.core.dialogue import FEATURES
+from stylelib.core.geometry import Array, Indices
 from stylelib.vectorizers.emoji import EMOJI, EMOTICON
 from stylelib.vectorizers.function_words import is_function_word, parts
 from stylelib.vectorizers.lexicons import kinds
 from stylelib.vectorizers.prose import prose as as_prose
 from stylelib.vectorizers.readability import syllables
+from stylelib.vectorizers.register import registers
 from stylelib.vectorizers.words import word_lists
 
 
@@ -37,12 +44,15 @@ class Counts(NamedTuple):
     first_person: int = 0
     second_person: int = 0
     faces: int = 0
+    slang: int = 0
+    colloquial: int = 0
+    formal: int = 0
 
 
-class Stop(Enum):
+class Stop(IntEnum):
     """Whether a sentence ends after a piece."""
 
-    NO = auto()
+    NO = 0
     YES = auto()
     BEFORE_CAPITAL = auto()  # p.m. Then
     BEFORE_OPENER = auto()  # U.S. Do, but not U.S. Navy
@@ -50,24 +60,37 @@ class Stop(Enum):
 
 
 class Piece(NamedTuple):
+    """What lies between two spaces. `counts` and `hashes` are packed, to be joined into arrays."""
+
     text: str
     words: tuple[str, ...]
-    counts: Counts
     stop: Stop
+    is_face: bool
+    ends_clause: bool
+    token: str  # As VADER looks it up
+    counts: bytes
+    hashes: bytes  # Of each word and mark, for the informality model
 
 
-class Sentence(NamedTuple):
-    """`text` is what the informality model reads; `pieces` has the emoji and emoticons too."""
+Sentence = list[Piece]
 
-    text: str
-    counts: Counts
-    pieces: list[str]
+
+class Split(NamedTuple):
+    """The sentences of some texts: by text, and end to end with each one's text and `Counts`."""
+
+    texts: list[list[Sentence]]
+    sentences: list[Sentence]
+    owner: Indices
+    counts: Array
 
 
 _PLAIN = re.compile(r"([A-Za-z]+(?:'[a-z]+)?)[,.!?]*")
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 # spaCy strips affixes one at a time, which takes quadratic time on a long piece.
 _LONGEST_PIECE = 48
+_MOST_REMEMBERED = 1 << 17
+_TOKEN = re.compile(rb"[\w']+|[^\w\s]+")
+_COUNTS = struct.Struct(f"{len(Counts._fields)}i")
 _CLOSERS = "\"')]}*_~"
 _STOPS = word_lists("stops")
 _FIRST_PERSON = frozenset("i me my mine myself".split())
@@ -81,27 +104,29 @@ def sentences(prose: str) -> list[Sentence]:
     A sentence ends at a line break, `!`, `?` or a full stop. An ellipsis or an abbreviation ends
     one only before a capital, an initial only before a word such as `The`, and a title never.
     """
-    found: list[list[Piece]] = [[]]
+    found: list[Sentence] = [[]]
     has_word = False
     for line in prose.split("\n"):
         stop = Stop.YES
         for piece in _pieces(line):
             if piece.words:
-                if has_word and stop is not Stop.NO and _ends(stop, piece):
+                if stop and has_word and _ends(stop, piece):
                     found.append([])
                 has_word, stop = True, piece.stop
-            elif stop is not Stop.YES and piece.stop is not Stop.NO:
+            elif piece.stop and stop is not Stop.YES:
                 stop = piece.stop
             found[-1].append(piece)
-    return [_joined(pieces) for pieces in found if pieces]
+    return found if found[0] else []
 
 
-def _joined(pieces: list[Piece]) -> Sentence:
-    # The informality model has seen few emoticons and no emoji, so it is given only their count.
-    text = " ".join([piece.text for piece in pieces if not piece.counts.faces]) or ":)"
-    return Sentence(
-        text, total([piece.counts for piece in pieces]), [piece.text for piece in pieces]
-    )
+def split(texts: Iterable[str]) -> Split:
+    by_text = [sentences(as_prose(text)) for text in texts]
+    flat = [sentence for text in by_text for sentence in text]
+    packed = b"".join([piece.counts for sentence in flat for piece in sentence])
+    by_piece = np.frombuffer(packed, np.intc).reshape(-1, len(Counts._fields))
+    starts = np.cumsum([0, *map(len, flat)])[:-1]
+    owner = np.repeat(np.arange(len(by_text)), [len(text) for text in by_text])
+    return Split(by_text, flat, owner, np.add.reduceat(by_piece, starts, dtype=float))
 
 
 def words(prose: str) -> list[str]:
@@ -113,15 +138,16 @@ def word_by_word(text: str) -> pd.DataFrame:
     """A row for each word of `text`: what the `default` vectorizer counts in it."""
     rows = []
     for number, sentence in enumerate(sentences(as_prose(text)), start=1):
-        for word in words(sentence.text):
+        for word in (word for piece in sentence for word in piece.words):
             counts = counted(word)
             kinds = [name for name in FEATURES[4:] if getattr(counts, name)]
             rows.append((number, word, counts.syllables, ", ".join(kinds).removesuffix("_words")))
     return pd.DataFrame(rows, columns=["sentence", "word", "syllables", "counts as"])
 
 
-def total(counts: list[Counts]) -> Counts:
-    return counts[0] if len(counts) == 1 else Counts(*map(sum, zip(*counts, strict=True)))
+def as_token(text: str) -> str:
+    """As in VADER, a short token keeps its punctuation, since it may be an emoticon."""
+    return word if len(word := text.strip(string.punctuation)) > 2 else text
 
 
 def _ends(stop: Stop, following: Piece) -> bool:
@@ -133,33 +159,49 @@ def _ends(stop: Stop, following: Piece) -> bool:
     if not text[0].isupper() or parts(word)[0] == "i":
         return False
     if stop is Stop.BEFORE_CAPITAL:
-        return True
-    is_name = following.counts.shouted or following.stop is Stop.BEFORE_OPENER
+        return word not in _STOPS["abbreviations"]  # Birch & Co. Ltd
+    is_name = (len(word) > 1 and text.isupper()) or following.stop is Stop.BEFORE_OPENER
     return not is_name and (is_function_word(word) or word in _STOPS["openers"])
 
 
-def _pieces(prose: str) -> list[Piece]:
-    return [
-        _remembered(text) if len(text) <= _LONGEST_PIECE else _analysed(text)
-        for text in prose.split()
-    ]
+class _Remembered(dict[str, Piece]):
+    """Each piece that has been met. A plain look-up is twice as fast as `lru_cache`."""
+
+    def __missing__(self, text: str) -> Piece:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        piece = _analysed(text)
+        return piece if len(text) > _LONGEST_PIECE else self.setdefault(text, piece)
+
+
+_remembered = _Remembered()
+
+
+def _pieces(prose: str) -> Iterable[Piece]:
+    return map(_remembered.__getitem__, prose.split())
 
 
 def _analysed(text: str) -> Piece:
-    if plain := _PLAIN.fullmatch(text):
+    is_face = bool(EMOTICON.fullmatch(text) or EMOJI.fullmatch(text.rstrip(",.!?")))
+    if is_face:
+        found = []
+    elif plain := _PLAIN.fullmatch(text):
         found = [plain[1]]
-    elif len(text) > _LONGEST_PIECE:
-        found = _WORD.findall(text)
     else:
-        found = _tokenised(text)
-    if EMOTICON.fullmatch(text) or EMOJI.fullmatch(text.rstrip(",.!?")):
-        stop = Stop.YES if text[-1] in ".!?" else Stop.NO
-        return Piece(text, (), Counts(faces=1), stop)
-    counts = total([counted(word) for word in found]) if found else Counts()
-    return Piece(text, tuple(word.lower() for word in found), counts, _stop(text))
-
-
-_remembered = lru_cache(maxsize=1 << 17)(_analysed)
+        found = _WORD.findall(text) if len(text) > _LONGEST_PIECE else _tokenised(text)
+    each = [*map(counted, found)] or [Counts(faces=is_face)]
+    counts = each[0] if len(each) == 1 else map(sum, zip(*each, strict=True))
+    hashes = [] if is_face else [*map(zlib.crc32, _TOKEN.findall(text.encode().lower()))]
+    return Piece(
+        text,
+        tuple(map(str.lower, found)),
+        (Stop.YES if text[-1] in ".!?" else Stop.NO) if is_face else _stop(text),
+        is_face,
+        text[-1] in ",;:" or text in ("-", "--"),
+        as_token(text).lower(),
+        _COUNTS.pack(*counts),
+        struct.pack(f"{len(hashes)}I", *hashes),
+    )
 
 
 @cache
@@ -188,6 +230,8 @@ def _tokenised(text: str) -> list[str]:
 
 
 def _stop(text: str) -> Stop:
+    if text[-1].isalnum():
+        return Stop.NO
     bare = text.rstrip(_CLOSERS)
     body = bare.rstrip(".!?")
     marks = bare[len(body) :]
@@ -206,27 +250,32 @@ def _stop(text: str) -> Stop:
     return Stop.BUT_BEFORE_NUMBER if body.lower() in _STOPS["before_numbers"] else Stop.YES
 
 
-@lru_cache(maxsize=1 << 15)
 def counted(word: str) -> Counts:
-    lower = word.lower()
-    stem, *clitic = parts(lower)
+    counts = _in_lower_case(word.lower())
+    if word.islower():
+        return counts
+    return counts._replace(capitalised=word.istitle(), shouted=len(word) > 1 and word.isupper())
+
+
+@lru_cache(maxsize=1 << 15)
+def _in_lower_case(word: str) -> Counts:
+    stem, *clitic = parts(word)
     components = stem.split("-")
     social, cognitive, affective = (
         kinds(stem) if len(components) == 1 else map(any, zip(*map(kinds, components), strict=True))
     )
     return Counts(
         words=1,
-        syllables=sum(map(syllables, lower.split("-"))),
+        syllables=sum(map(syllables, word.split("-"))),
         social=social,
         cognitive=cognitive,
         affective=affective,
-        function_words=is_function_word(lower),
+        function_words=is_function_word(word),
         letters=len(word),
         long_words=len(word) > 6,
         contractions=len(clitic),
-        capitalised=word.istitle(),
-        shouted=len(word) > 1 and word.isupper(),
         numbers=word[0].isdigit(),
         first_person=stem in _FIRST_PERSON,
         second_person=stem in _SECOND_PERSON,
+        **registers(word),
     )

@@ -1,9 +1,8 @@
 """VADER's compound score, with emoji read as people use them."""
 
-import string
-from bisect import bisect
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, chain, compress, count
+from operator import attrgetter
 from types import SimpleNamespace
 from typing import Any
 
@@ -11,8 +10,9 @@ from vaderSentiment import vaderSentiment as vader
 
 from stylelib.vectorizers.emoji import EMOJI, VALENCE
 from stylelib.vectorizers.function_words import CATEGORIES
-from stylelib.vectorizers.sentences import Sentence
+from stylelib.vectorizers.sentences import Piece, Sentence, as_token
 
+_TEXT, _TOKEN = attrgetter("text"), attrgetter("token")
 _BEFORE_MANNER = frozenset("a the very he she they who".split())
 _AFTER_MANNER = CATEGORIES["prepositions"] | CATEGORIES["conjunctions"]
 # Every word that one of VADER's rules looks for beside the word that it scores.
@@ -26,47 +26,51 @@ def analyser() -> Any:
     return vader.SentimentIntensityAnalyzer()
 
 
-def sentiment(text: list[Sentence]) -> float:
-    """From -1 to 1.
+def sentiment(text: list[Sentence], by_clause: bool = True) -> float:
+    """From -1 to 1. Without `by_clause`, a negation reaches past a comma.
 
     VADER's own loop copies the whole text for each word that it scores. Its rules look three
-    words back and two ahead, so here they are given just those, and none from another sentence.
+    words back and two ahead, so here they are given just those, and none from another clause.
     """
-    rules = analyser()
-    total = 0.0
-    split = [sentence.pieces for sentence in text]
-    prose = " ".join(map(" ".join, split))
-    if not prose.isascii():
-        # An emoji is scored alone: the "not" of "not good 😢" does not reach it.
-        total = sum(VALENCE.get(emoji, 0.0) for emoji in EMOJI.findall(prose))
-        split = [EMOJI.sub("", " ".join(pieces)).split() for pieces in split]
-    # As in VADER, a short token keeps its punctuation, since it may be an emoticon.
-    tokens = [
-        word if len(word := piece.strip(string.punctuation)) > 2 else piece
-        for pieces in split
-        for piece in pieces
-    ]
-    lower = [token.lower() for token in tokens]
-    scored = [at for at, word in enumerate(lower) if word in rules.lexicon]
-    if scored:
-        shouting = vader.allcap_differential(tokens)
-        but = lower.index("but") if "but" in lower else None
-        edges = list(accumulate(map(len, split), initial=0))
-        for at in scored:
-            sentence = bisect(edges, at)
-            start, end = max(at - 3, edges[sentence - 1]), min(at + 3, edges[sentence])
-            if not _is_felt(lower[start:at], lower[at], lower[at + 1 : end]):
-                continue
-            valence, near = rules.lexicon[lower[at]], lower[start:end]
-            # The rules are slow, and most words have nothing near them to set one off.
-            if tokens[at].isupper() or not _MODIFIERS.isdisjoint(near) or "n't" in " ".join(near):
-                seen = SimpleNamespace(words_and_emoticons=tokens[start:end], is_cap_diff=shouting)
-                (valence,) = rules.sentiment_valence(0, seen, tokens[at], at - start, [])
-            total += valence * (1.0 if but is None else 0.5 if at < but else 1.5)
+    rules, pieces = analyser(), [*chain.from_iterable(text)]
+    prose, lower = " ".join(map(_TEXT, pieces)), [*map(_TOKEN, pieces)]
+    total = 0.0 if prose.isascii() else sum(VALENCE.get(one, 0.0) for one in EMOJI.findall(prose))
+    but = lower.index("but") if "but" in lower else None
+    firsts, lexicon, shouting = {*accumulate(map(len, text), initial=0)}, rules.lexicon, None
+    for at in compress(count(), map(lexicon.__contains__, lower)):
+        start, end = _reach(pieces, firsts, at, by_clause)
+        if not _is_felt(lower[start:at], lower[at], lower[at + 1 : end]):
+            continue
+        valence, near = lexicon[lower[at]], lower[start:end]
+        # The rules are slow, and most words have nothing near them to set one off.
+        if pieces[at].text.isupper() or not _MODIFIERS.isdisjoint(near) or "n't" in " ".join(near):
+            if shouting is None:
+                shouting = vader.allcap_differential(EMOJI.sub("", prose).split())
+            typed = [as_token(piece.text) for piece in pieces[start:end]]
+            seen = SimpleNamespace(words_and_emoticons=typed, is_cap_diff=shouting)
+            (valence,) = rules.sentiment_valence(0, seen, typed[at - start], at - start, [])
+        total += valence * (1.0 if but is None else 0.5 if at < but else 1.5)
     if total == 0:
         return 0.0
     emphasis = rules._punctuation_emphasis(prose)
     return float(round(vader.normalize(total + (emphasis if total > 0 else -emphasis)), 4))
+
+
+def _reach(pieces: list[Piece], firsts: set[int], at: int, by_clause: bool) -> tuple[int, int]:
+    """The bounds of the pieces that may change the one at `at`. `firsts` begin sentences."""
+
+    def goes_on(place: int) -> bool:
+        # A face stands alone: "it isn't here :(" is sad.
+        if place in firsts or pieces[place - 1].is_face or pieces[place].is_face:
+            return False
+        return not (by_clause and pieces[place - 1].ends_clause)
+
+    start, end = at, at + 1
+    while at - start < 3 and goes_on(start):
+        start -= 1
+    while end - at < 3 and goes_on(end):
+        end += 1
+    return start, end
 
 
 def _is_felt(before: list[str], word: str, after: list[str]) -> bool:

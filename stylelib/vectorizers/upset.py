@@ -6,17 +6,17 @@ to a cheerful user costs little.
 
 import re
 
-from stylelib.vectorizers.emoji import EMOJI
+from stylelib.vectorizers.emoji import EMOJI, VALENCE
 from stylelib.vectorizers.function_words import is_function_word
 from stylelib.vectorizers.measurable import is_pasted, typed_part
 from stylelib.vectorizers.sentiment import analyser
-from stylelib.vectorizers.words import SECTIONS
+from stylelib.vectorizers.words import SECTIONS, any_of
 
 # For how many turns a bot stays calm, counting the one in which the user was upset.
 CALM_TURNS = 6
 _DARK, _GLAD = -0.55, 0.3  # VADER's compound score
 
-_ANY_OF = {name: re.sub(r",\s+", "|", listed) for name, listed in SECTIONS["upset"].items()}
+_ANY_OF = {name: any_of(listed) for name, listed in SECTIONS["upset"].items()}
 _PHRASES = "{distress}|{hostility}".format_map(_ANY_OF).replace("KIN", _ANY_OF["kin"])
 _SAID = re.compile(rf"(\b(?:not|no|never) |n't (?:be )?)?\b(?:{_PHRASES})\b|[😡🤬😠🖕💔😢😞]")
 # People do these when they are glad too.
@@ -48,5 +48,7 @@ def is_upset(message: str) -> bool:
     if is_pasted(typed):
         return False  # Programs shout, and speak of fatal errors.
     mood = analyser().polarity_scores(_NEUTRAL.sub("", EMOJI.sub("", lower)))["compound"]
+    # With a glad emoji, "my nose has declared war" is a figure of speech.
+    mood += 0.5 * any(VALENCE.get(emoji, 0) > 2 for emoji in EMOJI.findall(lower))
     heated = _HEAT.search(lower) or _is_shouted(typed)
     return bool(mood <= _DARK or (heated and mood <= _GLAD))

@@ -5,9 +5,9 @@ from concurrent.futures import BrokenExecutor, CancelledError
 from functools import partial
 from typing import TYPE_CHECKING
 
-from stylelib.core.dialogue import VectorizerId
 from stylelib.core.errors import StylelibError, import_extra, require_count
 from stylelib.core.geometry import Array
+from stylelib.vectorizers import fingerprint
 
 if TYPE_CHECKING:
     from stylelib.vectorizers.base import Vectorizer
@@ -80,7 +80,7 @@ class Cluster:
         """The vectors of each batch, in order."""
         from distributed import KilledWorker
 
-        task = partial(_measure_remotely, vectorizer, _exact_id(vectorizer))
+        task = partial(_measure_remotely, vectorizer, _code_of(vectorizer))
         try:
             # Bound to the task, as Dask would search an argument's texts for its own keys.
             for future in [self._client.submit(partial(task, b), pure=False) for b in batches]:
@@ -94,15 +94,14 @@ class Cluster:
         self._client.close()
 
 
-def _exact_id(vectorizer: "Vectorizer") -> VectorizerId:
-    given = vectorizer.id
-    return VectorizerId(*((given, "none") if isinstance(given, str) else given)).revised()
-
-
-def _measure_remotely(vectorizer: "Vectorizer", expected: VectorizerId, texts: list[str]) -> Array:
-    if (found := _exact_id(vectorizer)) != expected:
+def _measure_remotely(vectorizer: "Vectorizer", expected: object, texts: list[str]) -> Array:
+    if _code_of(vectorizer) != expected:
         raise StylelibError(
-            f"A worker has version {found.version} of the {expected.name} vectorizer, and "
-            f"this machine has {expected.version}. Install the same stylelib on every worker."
+            "A worker has another version of the vectorizer, or of a library that it uses. "
+            "Install the same stylelib and the same packages on every worker."
         )
     return vectorizer.checked_measure(texts)
+
+
+def _code_of(vectorizer: "Vectorizer") -> object:
+    return vectorizer.id, fingerprint.ours(), vectorizer.model_revision()

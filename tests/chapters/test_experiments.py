@@ -16,6 +16,7 @@ from tests.llm.servers import Server, openai_reply
 from tests.profiles.examples import answer
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
+FIRST_SPACE = sl.StyleSpace.load(FIXTURES / "default_space_1.json")
 WITHHELD = script("open_models").WITHHELD
 
 
@@ -25,15 +26,23 @@ def same(fresh, recorded, within=1e-9):
 
 @pytest.mark.data
 @pytest.mark.parametrize(
-    "name", ["formality", "joined_windows", "measured_profiles", "typing_habits", "upset"]
+    "name",
+    ["chat_register", "formality", "joined_windows", "measured_profiles", "typing_habits", "upset"],
 )
 def test_a_script_that_needs_only_text_gives_its_recorded_rows(name):
     same(script(name).rows(), read(name))
 
 
-@pytest.mark.parametrize("name", ["help_desk", "model_profiles", "open_models"])
+@pytest.mark.parametrize("name", ["help_desk", "model_profiles"])
 def test_a_models_recorded_replies_were_to_todays_prompts(name):
     assert script(name).inputs().items() <= read(name).attrs["inputs"].items()
+
+
+@pytest.mark.filterwarnings("ignore:This was stored under version 1")
+def test_the_open_models_were_given_todays_wording_in_the_space_that_their_note_names():
+    note = read("open_models").attrs
+    assert note["vectorizer"] == FIRST_SPACE.vectorizer.spec
+    assert script("open_models").inputs(FIRST_SPACE).items() <= note["inputs"].items()
 
 
 @pytest.mark.data
@@ -77,7 +86,7 @@ def test_the_open_models_scores_follow_from_their_replies(duo):
     assert set(duo.groupby(["model", "arm"]).size()) == {150}
     assert not duo.duplicated(["model", "arm", "session", "turn"]).any()
     whole = duo[~duo.reply.fillna(WITHHELD).str.contains(WITHHELD, regex=False)]
-    styles = script("open_models").arms(1)["static"].measure([*whole.reply])
+    styles = script("open_models").arms(1, FIRST_SPACE)["static"].measure([*whole.reply])
     users = whole[[f"user_{name}" for name in sl.FEATURES]].to_numpy()
     np.testing.assert_allclose(sl.metrics.cosine(styles, users), whole.synchrony, atol=0.003)
     assert ((whole.reply.str.extract(r"(\w+)")[0] == "Well") == whole.keeps_opening).all()

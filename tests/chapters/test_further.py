@@ -60,9 +60,8 @@ def test_shares_of_variance_are_those_that_were_put_in():
     table = chapter.shares(styles - styles.mean(), chat, chat // 3)
     assert list(table.person) == near([1 / 2, 1 / 3, 0], 0.03)
     assert list(table.chat) == near([0, 1 / 3, 0], 0.03)
-    assert list(chapter.carried.person[["informality", "sentence_length"]]) == near(
-        [0.27, 0.29], 0.04
-    )
+    assert chapter.carried.person["sentence_length"] == near(0.29, 0.04)
+    assert chapter.carried.person[list(sl.FEATURES)].nlargest(2).index[1] == "informality"
     assert chapter.carried.control_person.abs().max() < 0.03
 
 
@@ -141,6 +140,13 @@ def test_the_help_desks_scores_are_paired_by_fact(monkeypatch):
     ]
     high, low = sl.vectorizers.vectorize([loose, stiff])[:, 0]
     assert list(arms.gain_following) == pytest.approx([0, high - low])
+
+
+def test_only_breezy_customers_are_told_to_get_a_casual_reply():
+    casual = analysis("help_desk").casual
+    others, breezy = casual.drop("breezy"), casual.loc["breezy"]
+    assert (others.ever.sum(), others.control.min() > 0) == (0, True)
+    assert 0.75 <= breezy.soon / breezy.chats < 0.9, "the chapter says that nine in ten is missed"
 
 
 def test_joining_a_users_chats_keeps_every_turn_in_order():

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.stats import friedmanchisquare, spearmanr
+from sklearn.metrics import roc_auc_score
 
 import stylelib as sl
 from tests.chapters.running import analysis, near, run
@@ -173,5 +174,16 @@ def test_a_text_and_the_persona_are_placed_among_the_users(tmp_path):
     chapter = run("style_vectors", text="One two three four.", dataset=str(log))
     placed = {"raw": 4, "mean": 2, "sd": 1, "z": 2, "persona": 5, "persona_z": 3}
     assert chapter.place.loc["sentence_length"].to_dict() == placed
-    assert chapter.agreement.sentences[0] == chapter.calibration.sentences.sum() == 2214
-    assert (chapter.calibration.share - chapter.calibration.informality).abs().max() < 0.1
+    assert (chapter.agreement.sentences[0], chapter.agreement.default[0] >= 0.7) == (2187, True)
+
+    goals = chapter.goals.query("version == 2").set_index(["test", "kind"]).score
+    triples = chapter.chat.query("version == 2 and kind == 'triples' and register != 'formal'")
+    by_sklearn = roc_auc_score(triples.register == "casual", triples.typed)
+    assert goals["Casual over plain", "triples"] == near(by_sklearn, 1e-9)
+    assert min(*goals["Casual over plain"], goals["Plain over formal", "triples"]) >= 0.9
+    assert goals["Plain over formal", "turns"] < 0.9, "the chapter says that this goal is missed"
+    assert goals["Plain's place"].between(0.35, 0.65).all()
+    assert (goals["Lower case"] < 1 / 3).all()
+    # Dealt out, 39 people's means hold about 38 parts in 3,154 of the variance.
+    assert list(chapter.personal["dealt out"]) == near([38 / 3154] * 2, 0.003)
+    assert chapter.personal["as written"]["Version 1"] == near(0.27, 0.005)

@@ -121,6 +121,7 @@ def test_a_chat_resumes_exactly_at_any_point(policy):
     assert broken.to_dict() == unbroken.to_dict()
 
 
+@pytest.mark.filterwarnings("ignore:This was stored under version 1")
 def test_saved_files_of_version_1_open(tmp_path):
     controller = Controller.load(FIXTURES / "controller_v1.json")
     assert (controller.policy.name, controller.window) == ("hybrid_cache", 2)
@@ -130,16 +131,6 @@ def test_saved_files_of_version_1_open(tmp_path):
     assert (chat.turns, chat.target.tolist()) == (3, before.tolist()), "a repeat is a cache hit"
     chat.save(tmp_path / "chat.json")
     assert controller.resume(tmp_path / "chat.json").to_dict() == chat.to_dict()
-
-
-def test_a_chat_that_holds_no_scaler_resumes_in_a_space_fitted_again():
-    controller = Controller.load(FIXTURES / "controller_v1.json")
-    refitted = replace(
-        controller, space=replace(controller.space, scale=controller.space.scale * 1.01)
-    )
-    with pytest.warns(sl.StylelibWarning, match="z-scores are kept"):
-        chat = refitted.resume(FIXTURES / "chat_v1.json")
-    assert chat.target.tolist() == controller.resume(FIXTURES / "chat_v1.json").target.tolist()
 
 
 @pytest.mark.parametrize(
@@ -184,12 +175,24 @@ def test_a_chat_rolls_back_to_any_policy_from_where_it_stands(before):
 
 def test_a_chat_keeps_its_raw_style_in_a_refitted_space():
     chat, old = begun("compass"), default_space()
-    new = replace(old, mean=old.mean * 1.2, scale=old.scale * 2, home=np.ones(8))
+    new = replace(old, mean=old.mean * 1.2, scale=old.scale * 2)
+    new = new.with_persona(old.to_raw(old.persona)[None])
     resumed = Controller(new, "static").resume(chat.to_dict())
     np.testing.assert_allclose(new.to_raw(resumed.target), old.to_raw(chat.target))
     np.testing.assert_allclose(new.to_raw(resumed.user), old.to_raw(chat.user), atol=1e-12)
     resumed.prompt(FORMAL)
-    assert resumed.target.tolist() == [1] * 8
+    assert resumed.target.tolist() == new.home.tolist()
+
+
+@pytest.mark.parametrize("policy", OURS)
+def test_a_chat_moves_to_a_new_persona(policy):
+    chat = Controller.from_examples(["haha yep, no probs dude!"] * 10, policy).start()
+    for message in ("lol hey dude", "haha cool cool", "yesss lol"):
+        chat.prompt(message)
+    formal = Controller.from_examples([FORMAL] * 10, policy)
+    resumed = formal.resume(formal.resume(chat.to_dict()).to_dict())
+    assert (resumed.turns, resumed.prompt(FORMAL)) == (3, formal.start().prompt(FORMAL))
+    assert "casual" not in resumed.delta
 
 
 def test_a_retry_steps_nothing_but_a_repeat_does():

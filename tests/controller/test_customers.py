@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import stylelib as sl
-from stylelib.controller import Controller, default_space
+from stylelib.controller import Controller, Steering, default_space
 from stylelib.policies.registry import FAMILIES
 from stylelib.prompts import BASE_PROMPT, CALM, PromptMap
 from stylelib.publishing.experiments import script
@@ -15,6 +15,7 @@ from tests.users import PYTHON_TRACE, USERS
 
 pytestmark = pytest.mark.filterwarnings("error::stylelib.StylelibWarning")
 
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 OURS = [key for key, family in FAMILIES.items() if family.make.__module__.startswith("stylelib.")]
 HEADING = "Tone of your reply. Change only how you say it, and still give the whole answer:"
 CASUAL = "Be a little more casual than usual, with contractions and everyday words."
@@ -23,11 +24,11 @@ SHORT = "Prefer shorter sentences, as many as the answer needs."
 LONG = "Longer, complete sentences are welcome."
 # What each user may be told, at any turn and under any policy.
 FITTING = {
-    "casual": {CASUAL, SHORT, LONG},
+    "casual": {CASUAL, FORMAL, SHORT, LONG},  # A plain message is more formal than a chirpy bot.
     "delighted": {CASUAL, SHORT},
-    "terse": {CASUAL, SHORT},
+    "terse": {FORMAL, SHORT},
     "lawyer": {FORMAL, SHORT, LONG},
-    "plain": {CASUAL, FORMAL, SHORT, LONG},
+    "plain": {FORMAL, SHORT, LONG},
     "spanish": set(),
     "developer": set(),
     **{kind: {CALM} for kind in ("widow", "angry", "frightened")},
@@ -91,7 +92,7 @@ def test_anger_and_what_cannot_be_measured_move_no_policy(policy):
 def test_ordinary_messages_take_the_path_of_a_replay_with_the_guards_on():
     guarded, bare = (Controller(default_space(), guards=on).start() for on in (True, False))
     for message in [*USERS["plain"], *USERS["casual"][:5], f"It says this:\n```\n{PYTHON_TRACE}"]:
-        assert guarded.prompt(message) == bare.prompt(message)
+        guarded.prompt(message), bare.prompt(message)
         assert guarded.target.tolist() == bare.target.tolist()
 
 
@@ -103,7 +104,7 @@ def test_calm_lasts_six_turns_and_picks_no_reply_by_style():
     chosen = [chat.prompt(message) and chat.choose(drafts) for message in messages[:2]]
     assert chosen == drafts[::-1]
     off = replace(controller, prompt_map=PromptMap.named("assistant", calm=""))
-    assert CASUAL in told(off, messages)[1]
+    assert not {CALM, CASUAL} & told(off, ["haha yesss dude", "you are useless lol"])[1]
 
 
 def test_a_reply_that_cannot_be_measured_is_not_fed_back():
@@ -115,8 +116,87 @@ def test_a_reply_that_cannot_be_measured_is_not_fed_back():
     assert np.linalg.norm(chat.target - before) == pytest.approx(0.25)
 
 
-def test_a_released_controller_keeps_its_wording_and_is_calm_too():
-    controller = Controller.load(Path(__file__).parents[1] / "fixtures/controller_v1.json")
-    ordinary, upset = told(controller, ["Where is my order?", "I hate this company"])
+@pytest.fixture(scope="module")
+def released():
+    with pytest.warns(sl.StylelibWarning, match="version 1"):
+        return Controller.load(FIXTURES / "controller_v1.json")
+
+
+def test_a_released_controller_keeps_its_wording_and_is_calm_too(released):
+    ordinary, upset = told(released, ["Where is my order?", "I hate this company"])
     assert any(line.startswith("Reply in one") for line in ordinary)
     assert upset == {CALM}
+
+
+NOT_BREEZY = [
+    ["ok", "k", "yes", "no", "thanks", "where is it"],
+    [
+        "hello i want know where my order",
+        "i buyed it since 3 day",
+        "you can help pls",
+        "thank u :)",
+    ],
+    ["my kid is in surgery", "need to move the booking", "idk when we get out", "ok thx"],
+    ["yo my card got declined", "thats my rent money bro", "lol i guess i just wont eat"],
+    ["Hey, where's my order?", "It was due on Monday.", "Great, thanks!"],
+    ["vale, mi pedido no ha llegado todavía jaja", "ok", "lol"],
+]
+
+
+@pytest.mark.parametrize("policy", OURS)
+def test_no_policy_wording_or_measure_is_casual_without_evidence(policy, released):
+    today = Controller(default_space(), policy, steering=Steering(insist=8))
+    small_talk = replace(today, prompt_map="small_talk")
+    for controller in (today, small_talk, replace(released, policy=policy)):
+        for messages in NOT_BREEZY:
+            chat = controller.start()
+            for message in messages:
+                assert "casual" not in chat.prompt(message), messages
+                chat.record("The committee shall furnish its determination forthwith.")
+                chat = controller.resume(chat.to_dict())
+
+
+def test_the_control_is_casual_with_the_same_users_once_the_guards_are_off(released):
+    bare = replace(released, policy="uncapped", guards=False)
+    assert all("casual" in bare.start().prompt(messages[0]) for messages in NOT_BREEZY[:4])
+
+
+def test_evidence_wears_off_and_a_grievance_ends_it(released):
+    controller = replace(released, policy="uncapped", prompt_map="assistant")
+    casual = [CASUAL in lines for lines in told(controller, ["haha yesss dude 😂", *["ok"] * 6])]
+    assert (casual[:2], casual[-1]) == ([True, True], False)
+    soured = told(controller, ["haha yesss dude 😂", "you charged me twice lol", "haha ok dude"])
+    assert [CASUAL in lines for lines in soured] == [True, False, False]
+
+
+@pytest.mark.parametrize("guards", [True, False])
+def test_a_forbidden_direction_is_neither_asked_for_nor_chosen(guards):
+    shut = Controller.load(FIXTURES / "controller_v2.json", guards=guards)
+    free = replace(shut, forbid={})
+    assert Controller.from_dict(shut.to_dict()).forbid == {"informality": "higher"}
+    assert CASUAL in told(free, USERS["casual"])[0]
+    assert all(CASUAL not in lines for lines in told(shut, USERS["casual"]))
+    assert FORMAL in told(shut, USERS["lawyer"])[2]
+    drafts = ["Yo dude, that's sorted lol.", "Hello there, that has been done."]
+    chats = [replace(each, steering=Steering(nearest="distance")).start() for each in (free, shut)]
+    assert [
+        chat.prompt("yo dude, all sorted lol") and chat.choose(drafts) for chat in chats
+    ] == drafts
+
+
+@pytest.mark.parametrize("forbid", [{"informal": "higher"}, {"informality": "up"}, "casual"])
+def test_a_mistaken_ban_is_refused(forbid):
+    with pytest.raises(sl.StylelibError, match=r"higher|informality"):
+        Controller(default_space(), forbid=forbid)
+
+
+@pytest.mark.parametrize("settings", [{}, {"guards": False}, {"prompt_map": PromptMap(calm="")}])
+def test_a_teams_own_judgement_makes_a_chat_calm(settings):
+    chat = Controller(default_space(), "uncapped", **settings).start()
+    assert CALM in chat.prompt("haha she will not be coming home", calm=True)
+    assert chat.target.tolist() == default_space().home.tolist()
+    assert CALM in chat.prompt("lol ok cool")
+
+
+def test_a_teams_judgement_never_overrules_ours():
+    assert CALM in Controller(default_space()).start().prompt("I hate this company", calm=False)

@@ -1,9 +1,10 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from stylelib import StyleAdaptationEngine, StylelibError
+from stylelib import StyleAdaptationEngine, StylelibError, StylelibWarning
 from stylelib.profiles import StyleProfile, UserRecord
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -20,11 +21,24 @@ SAVED = StyleProfile(
 )
 
 
-@pytest.mark.parametrize("name", ["profile_v1", "profile_typescript", "profile_user_v1"])
+@pytest.mark.parametrize("name", ["profile_v2", "profile_typescript"])
 def test_each_stored_form_loads(name):
     engine = StyleAdaptationEngine()
     engine.load_profile("u", json.loads((FIXTURES / f"{name}.json").read_text()))
     assert engine.get_profile("u") == SAVED
+
+
+@pytest.mark.parametrize("name", ["profile_v1", "profile_user_v1"])
+def test_a_profile_of_version_1_keeps_its_scores_and_its_measure_but_is_not_casual(name):
+    engine, stored = StyleAdaptationEngine(), json.loads((FIXTURES / f"{name}.json").read_text())
+    with pytest.warns(StylelibWarning, match="clear_profile") as caught:
+        [engine.load_profile(user, stored) for user in "uv"]
+    assert len(caught) == 1
+    assert engine.get_profile("u") == replace(SAVED, breezy=False, vectorizer="default:1")
+    for _ in range(40):
+        engine.ingest_user_message("u", "Where is my order?")
+    assert engine.get_profile("u").formality == pytest.approx(1 - 0.96, abs=0.005)
+    assert engine.generate_style_instruction("u").startswith("Write in an everyday")
 
 
 def test_round_trips(tmp_path):
@@ -49,7 +63,7 @@ def test_a_file_that_windows_saved(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("document", "message"),
     [
-        ({**SAVED.to_dict(), "version": 2}, "upgrade"),
+        ({**SAVED.to_dict(), "version": 3}, "upgrade"),
         ({**SAVED.to_dict(), "format": "stylelib.chat"}, "not a saved"),
         ({**SAVED.to_dict(), "confidence": 2}, "confidence"),
         ({**SAVED.to_dict(), "sample_size": -1}, "sample_size"),

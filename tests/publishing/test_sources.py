@@ -20,7 +20,7 @@ CHAPTERS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
 def test_every_page_is_in_the_table_of_contents():
     listed = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
-    pages = [*CHAPTERS, *(ROOT / "book").glob("*.ipynb"), *(ROOT / "book").rglob("*.md")]
+    pages = [*CHAPTERS, *(ROOT / "book").glob("*.ipynb"), *(ROOT / "book").rglob("[a-z]*.md")]
     assert sorted(listed) == sorted(p.relative_to(ROOT).with_suffix("").as_posix() for p in pages)
 
 

@@ -140,7 +140,7 @@ def test_an_interval_resamples_people():
 
 def test_duos_interval_is_over_its_39_people():
     row = sl.replay(sl.load("duo"), "hybrid").summary().iloc[0]
-    assert [row.synchrony_low, row.synchrony_high] == pytest.approx([0.220, 0.316], abs=5e-4)
+    assert [row.synchrony_low, row.synchrony_high] == pytest.approx([0.240, 0.325], abs=5e-4)
 
 
 def test_compare_pairs_the_sessions():

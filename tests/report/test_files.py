@@ -103,3 +103,10 @@ def test_with_little_address_space_the_controller_is_kept_and_the_remedy_works(s
         assert cli("report", "sample", "--out", "sample.html")[0] == 0
     assert limited().returncode == 0
     assert "<h2>" in contents()
+
+
+def test_a_refit_keeps_what_a_team_has_forbidden(cli, tmp_path):
+    path, ban = tmp_path / "bot.json", {"informality": "higher"}
+    sl.Controller.from_examples(["Happy to help."] * 10, forbid=ban).save(path)
+    assert cli("report", "sample", "--out", tmp_path / "r.html", "--controller", path)[0] == 0
+    assert sl.Controller.load(path).forbid == ban

@@ -38,6 +38,14 @@ def test_following_and_steadiness_are_told_apart(bot, follows, steady):
     assert ("the thing to fix first" in advice) == (bot == "erratic")
 
 
+@pytest.mark.parametrize(("bot", "follows"), [("erratic", "No."), ("mirror", "Yes, strongly.")])
+def test_a_reply_that_quotes_its_user_does_not_follow_for_that(bot, follows):
+    rows = list(desk({"": bot}))
+    for asked, reply in zip(rows[::2], rows[1::2], strict=True):
+        reply["text"] += f"\n\nOn 3 May 2026 at 10:02, Jo wrote:\n> {asked['text']}"
+    assert told(rows)[0].startswith(follows)
+
+
 def test_a_planted_difference_is_on_the_page_and_the_terminal(saved, cli):
     status, out, _ = cli("report", saved(desk({"ema": "scripted", "v_2": "mirror"})), "--by", "arm")
     sentence = r"v_2 follows its users more than ema\.\S* The difference in following is 0\.\d\d \["

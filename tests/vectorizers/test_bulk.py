@@ -120,7 +120,7 @@ def test_a_cluster_gives_the_local_result_even_when_a_worker_is_killed(
 
     here = os.getpid()
     outdated = probe(version=lambda: "2" if os.getpid() == here else "1")
-    with pytest.raises(StylelibError, match="same stylelib on every worker"):
+    with pytest.raises(StylelibError, match=r"same stylelib .* on every worker"):
         vectorize(TEXTS, outdated, scheduler=scheduler, cache=False)
 
     midway, mark = TEXTS[30], tmp_path / "killed"

@@ -1,5 +1,7 @@
 import shutil
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -7,11 +9,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import stylelib as sl
 from stylelib.core.dialogue import VectorizerId
 from stylelib.core.errors import StylelibWarning
 from stylelib.vectorizers import get, vectorize
 from stylelib.vectorizers.cache import VectorCache
+from stylelib.vectorizers.default import DefaultVectorizer
 from stylelib.vectorizers.light import LightVectorizer
+from stylelib.vectorizers.registry import computed_by
 
 TEXTS = ["my secret plan", "is it yours?", "\ud800", "my secret plan"]
 EXPECTED = get("light").transform(TEXTS)
@@ -40,14 +45,32 @@ def measured_in_a_run(version="1", **options):
 @pytest.fixture(autouse=True)
 def path(tmp_path, monkeypatch):
     monkeypatch.setenv("STYLELIB_CACHE", str(tmp_path))
-    return VectorCache(Spy().id).path
+    return VectorCache(computed_by(Spy())).path
 
 
-def test_vectors_from_before_a_correction_are_made_afresh(monkeypatch):
-    with monkeypatch.context() as before:
-        before.setattr("stylelib.core.dialogue.REVISION", 1)
-        assert measured_in_a_run() == TEXTS[:3]
-    assert measured_in_a_run() == TEXTS[:3]
+def test_retrained_weights_are_not_served_old_scores(tmp_path):
+    shutil.copytree(Path(sl.__file__).parent, copy := tmp_path / "site" / "stylelib")
+    program = "import stylelib as sl; print(sl.vectorizers.vectorize(['Where is my order?'])[0, 0])"
+
+    def score():
+        return float(subprocess.check_output([sys.executable, "-c", program], cwd=copy.parent))
+
+    before = score()
+    shutil.copy(*(copy / "vectorizers" / f"informality_{version}.npz" for version in "12"))
+    assert before < 0.6 < 0.9 < score()
+
+
+@pytest.mark.parametrize("version", [{}, {"id": ("default", "2")}])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_subclass_neither_reads_nor_poisons_our_entries(order, version):
+    def measure(self, texts):
+        return DefaultVectorizer.measure(self, texts) + 1
+
+    higher = type("Higher", (DefaultVectorizer,), {"measure": measure, **version})()
+    for vectorizer in ["default", higher][::order]:
+        np.testing.assert_array_equal(vectorize(TEXTS, vectorizer), get(vectorizer).measure(TEXTS))
+    ours, theirs = (sl.load("sample", each).vectors for each in ("default", higher))
+    np.testing.assert_allclose(theirs, ours + 1, atol=1e-4)
 
 
 def test_a_text_is_measured_once_for_each_version():

@@ -1,4 +1,5 @@
 import socket
+import textwrap
 
 import numpy as np
 import pytest
@@ -70,6 +71,19 @@ def test_a_text_worked_out_on_paper():
         ("<table><tr><td>Tea</td><td>hot</td></tr><tr><td>Ice</td></tr>", "Tea hot\nIce"),
         ("it was sad/awful--really;sorry", "it was sad / awful -- really; sorry"),
         ("great.love it.BYE", "great. love it. BYE"),
+        (
+            "Dear Jo,\n\n    The lamp is lovely, thank you.",
+            "Dear Jo,\nThe lamp is lovely, thank you.",
+        ),
+        (
+            "Jo\n\n\tI wanted to say how much we\n\tlike it",
+            "Jo\nI wanted to say how much we\nlike it",
+        ),
+        ("Run:\n\n    sudo apt install kettle\n    # Then boil it, please.\n\nDone", "Run:\nDone"),
+        ("1. Boil it. 2. Stir it well. 3. Eat.", "Boil it.\nStir it well.\nEat."),
+        ("Do this: 1) boil 2) stir", "Do this:\nboil\nstir"),
+        ("> It is awful.\nNo, it is fine.", "No, it is fine."),
+        ("Send this:\n\n> Dear all", "Send this:\nDear all"),
         ("It came to 5.50.Thanks", "It came to 5.50. Thanks"),
     ],
 )
@@ -98,6 +112,10 @@ def test_another_spelling_gives_the_same_vector(typed, plain):
         ("I said no. Then I left.", 6, 2),
         ("get notes.txt, node.js or shop.co.uk", 5, 1),
         ("open 24/7 w/o fail", 4, 1),
+        ("I wrote to Elm & Co. about it.", 7, 1),
+        ("Ash Bros. and Elm Co. Ltd. shut in Jan. this year", 11, 1),
+        ("I have 1. She has 2. Fine.", 7, 3),
+        ("i ordered the blue one last week and its not here\nplease help", 13, 2),
         ("wait... what", 2, 1),
         ("well…I guess", 3, 1),
         ("Thanks. 👍", 1, 1),
@@ -110,6 +128,51 @@ def test_another_spelling_gives_the_same_vector(typed, plain):
 )
 def test_words_and_sentences(text, words, sentences):
     assert features(text)["sentence_length"] == words / sentences
+
+
+LETTER = (
+    "I am writing about the follow-up to my claim of 3 March, which I sent as Elm & Co. asked. I "
+    "should be **most grateful** if you would confirm that the Department has it, and say when I "
+    "may expect a decision."
+)
+
+
+@given(st.integers(32, 120), st.sampled_from(["", "    ", "- "]), st.sampled_from(["\n", "\r\n"]))
+def test_a_hard_wrapped_paragraph_is_one_paragraph(width, indent, end):
+    lines = textwrap.wrap(LETTER, width, initial_indent=indent, subsequent_indent=" " * len(indent))
+    wrapped = end.join(["Dear Sir,", "", *lines, "", "Yours,", "Jo"])
+    assert features(wrapped) == features(f"Dear Sir,\n{LETTER}\n\nYours,\nJo")
+
+
+@pytest.mark.parametrize(
+    "history",
+    [
+        "\n\nOn Tue, 6 May 2025 at 10:02, Al <al@shop.example> wrote:\n> Awful.\n>\n>> Dire.",
+        "\n\nOn Tue, May 6, 2025 at 10:02 AM Al Birch <\nal@shop.example> wrote:\n\n> Awful.",
+        "\n\n> On 6 May 2025, at 10:02, Al wrote:\n>\n> Awful.",
+        "\nOn 6 May, Al wrote:\n> Awful.",
+        " On 06/05/2025 10:02, Al wrote: Awful.",
+        "<div>On Tue, 6 May at 10:02, Al wrote:<br><blockquote>Awful.</blockquote></div>",
+        "\r\n\r\n-----Original Message-----\r\nFrom: Al\r\n\r\nAwful.",
+        "\n\n________________\nFrom: Al\nSent: 6 May 2025\nTo: Jo\nSubject: Lamp\n\nAwful.",
+        "<hr><b>From:</b> Al<br><b>Date:</b> 6 May<br><b>Subject:</b> Lamp<p>Awful.</p>",
+        "\n\n---------- Forwarded message ---------\nAwful.",
+    ],
+)
+def test_an_emails_history_is_not_the_writers(history):
+    assert features(f"That is lovely, thanks.{history}") == features("That is lovely, thanks.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "On Monday you wrote: it is awful.",
+        "Book it\nFrom: York\nDate: 3 May\nTo: Leeds, the awful way",
+        "On 6 May at 10:02, Al wrote:\n> Is it good?\n\nIt is awful.",
+    ],
+)
+def test_the_writers_own_words_stay(text):
+    assert features(text)["sentiment"] == VADER.polarity_scores("awful")["compound"]
 
 
 def test_readability_uses_the_same_sentences():
@@ -132,22 +195,28 @@ def test_an_emoji_makes_a_text_less_formal(text):
     assert features(text + " 🙂")["informality"] > features(text)["informality"]
 
 
-VADER_WORDS = "not never so very kind of no least at good GREAT bad awful the bomb it was fun, :("
+VADER_WORDS = "not never so very kind of no least at good GREAT bad awful the bomb it was fun"
 
 
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from(VADER_WORDS.split()), max_size=14).map(" ".join))
 @example("I don't like it")
-@example("it was this good, to die for, and they mayn't love it")
+@example("it was this good and to die for and they mayn't love it")
 @example("The food was good, but the service was really awful??")
 def test_sentiment_is_vaders_on_plain_text(text):
     assert features(text)["sentiment"] == VADER.polarity_scores(text)["compound"]
 
 
-@pytest.mark.parametrize("end", [". ", "? ", "\n", "."])
+@pytest.mark.parametrize("end", [". ", "? ", "\n", ".", ", ", "; ", " - ", "—"])
 @pytest.mark.parametrize("first", ["Not today", "I never did", "Really"])
-def test_a_negation_or_a_booster_ends_with_its_sentence(first, end):
+def test_a_negation_or_a_booster_ends_with_its_clause(first, end):
     assert features(f"{first}{end}Great")["sentiment"] == VADER.polarity_scores("Great")["compound"]
+
+
+@pytest.mark.parametrize("face", [":(", ":)", ":-(", ";)"])
+@pytest.mark.parametrize("words", ["it isn't here", "not today", "so very"])
+def test_nothing_flips_or_boosts_an_emoticon(words, face):
+    assert features(f"{words} {face}")["sentiment"] == VADER.polarity_scores(face)["compound"]
 
 
 @pytest.mark.parametrize(

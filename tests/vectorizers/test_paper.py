@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from stylelib.core.errors import StylelibError
-from stylelib.vectorizers import get, paper
+from stylelib.vectorizers import get, paper, vectorize
 
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "lol", "my", "friend", "."]
 
@@ -103,3 +103,15 @@ def test_a_missing_extra_says_how_to_get_it(monkeypatch):
 def test_a_text_past_the_limit_is_refused_before_anything_loads():
     with pytest.raises(StylelibError, match="at most 100,000"):
         get("paper").transform(["a" * 100_001])
+
+
+@pytest.mark.model
+def test_a_new_revision_of_a_hub_model_is_not_served_old_scores(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setenv("STYLELIB_OFFLINE", "1")
+    (repository := tmp_path / "models--acme--ranker" / "refs").mkdir(parents=True)
+    for seed, commit in enumerate(("a" * 40, "b" * 40)):
+        in_folder = save_classifier(repository.parent / "snapshots" / commit, seed=seed)
+        (repository / "main").write_text(commit)
+        found = vectorize(["lol my friend"], "paper:acme/ranker")
+        np.testing.assert_allclose(found, in_folder.transform(["lol my friend"]))
