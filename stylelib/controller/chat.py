@@ -1,35 +1,35 @@
 """The state of one conversation."""
 
-import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 from uuid import UUID
 
 import numpy as np
 
 from stylelib.controller.config import Config
+from stylelib.controller.resuming import (
+    array_like,
+    digest,
+    has_same_persona,
+    hashes,
+    scaler_of,
+    space_of,
+)
 from stylelib.controller.steering import PARROT, echo
 from stylelib.core import storage
 from stylelib.core.dialogue import utterance_key
-from stylelib.core.errors import StylelibError, checked
+from stylelib.core.errors import StylelibError, checked, require_count
 from stylelib.core.geometry import Array, Mask
 from stylelib.core.space import StyleSpace
 from stylelib.core.thinking import without_thinking
-from stylelib.policies.core import Turn, advance
+from stylelib.policies.core import State, Turn, advance
 from stylelib.policies.registry import is_registered
 from stylelib.prompts import CALM, Levels
 from stylelib.vectorizers.breezy import BREEZY_TURNS, ENOUGH, SOUR, points
 from stylelib.vectorizers.measurable import measurable
 from stylelib.vectorizers.upset import CALM_TURNS, is_upset
-
-
-def _digest(text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=6).hexdigest()
-
-
-def scaler_of(space: StyleSpace) -> str:
-    return _digest(repr([space.mean.tolist(), space.scale.tolist()]))
 
 
 def _require_text(what: str, text: object) -> None:
@@ -82,13 +82,13 @@ class Chat:
         # An empty header would make every later message a retry of the first.
         if key in (None, ""):
             self._take(message, bool(calm))
-        elif (turn := _digest(str(key))) not in self._keys:
+        elif (turn := digest(str(key))) not in self._keys:
             self._take(message, bool(calm))
             self._keys.add(turn)
         return "\n\n".join(filter(None, [self.controller.base_prompt, self.delta]))
 
     def _take(self, message: str, calm: bool) -> None:
-        settings, said = self.controller, _digest(utterance_key(message))
+        settings, said = self.controller, digest(utterance_key(message))
         user = settings._style(message)
         counts, foreign = self._measurable(message)
         seems_upset = settings.guards and is_upset(message)
@@ -204,3 +204,48 @@ class Chat:
     def save(self, path: storage.PathLike) -> None:
         """Write the state as versioned JSON."""
         storage.write_json(path, self.to_dict())
+
+    @classmethod
+    def restore(cls, controller: Config, document: Any) -> Self:
+        """A saved chat under `controller`, as `Controller.resume` gives it."""
+        with storage.opened("chat", 1, document) as saved:
+            begun = space_of(saved, controller)
+            goes_on = begun is not None and has_same_persona(begun, controller.space)
+            if begun and goes_on and begun.vectorizer != controller.space.vectorizer:
+                controller = replace(controller, space=begun)
+            chat = cls(controller)
+            # A saved chat may lack the fields that are read with `get`.
+            chat.turns, chat.calm = saved["turns"], saved.get("calm", 0)
+            chat._signs = [float(points) for points in saved.get("signs", [])]
+            require_count(0, turns=chat.turns, calm=chat.calm)
+            chat.delta, chat._foreign = str(saved["delta"]), bool(saved.get("foreign"))
+            chat._seen, chat._keys = hashes(saved["seen"]), hashes(saved.get("keys", []))
+            # Otherwise its style starts again from the persona.
+            if begun and goes_on:
+                chat._restore_styles(saved, begun)
+        return chat
+
+    def _restore_styles(self, saved: Mapping[str, Any], begun: StyleSpace) -> None:
+        space, policy = self.controller.space, self.controller.policy
+        refitted = scaler_of(begun) != scaler_of(space)
+
+        def here(values: Any) -> Array:
+            style: Array = array_like(space.mean, values)
+            return space.standardise(begun.to_raw(style)) if refitted else style
+
+        style, target = here(saved["style"][0])[None], here(saved["target"])
+        if saved["realised"] is not None:
+            self.realised = here(saved["realised"])
+        if saved["levels"] is None:  # No message has come since it started from the persona.
+            return
+        self.target, self.levels = target, array_like(space.mean.astype(np.int8), saved["levels"])
+        self._recent = np.vstack([self._recent, *map(here, saved["recent"])])
+        self.user = here(saved.get("user") or saved["recent"][-1])
+        # Another policy's memory, or one in other units, starts again from the present style.
+        memory = policy.remember(style)
+        shapes = {name: np.shape(kept) for name, kept in saved["memory"].items()}
+        if not refitted and shapes == {name: kept.shape for name, kept in memory.items()}:
+            memory = {
+                name: array_like(kept, saved["memory"][name]) for name, kept in memory.items()
+            }
+        self._state = State(space.home[None], style, memory)

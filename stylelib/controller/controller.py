@@ -9,7 +9,6 @@ from typing import Any, Literal, Self
 from stylelib import vectorizers
 from stylelib.controller.chat import Chat
 from stylelib.controller.config import Config
-from stylelib.controller.resuming import resumed
 from stylelib.controller.steering import Steering
 from stylelib.core import storage
 from stylelib.core.dialogue import STUDY_VECTORIZER
@@ -153,7 +152,7 @@ class Controller(Config):
         if isinstance(saved, str) and saved.lstrip().startswith("{"):
             raise StylelibError("resume takes a dict or a path. For JSON text, use json.loads.")
         document = storage.read_json(saved) if isinstance(saved, str | os.PathLike) else saved
-        return resumed(self, document)
+        return Chat.restore(self, document)
 
     def to_dict(self, *, check: bool = True) -> dict[str, Any]:
         """The controller as plain JSON values. `check` refuses one that would load as another."""

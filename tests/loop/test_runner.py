@@ -13,6 +13,7 @@ from stylelib.llm import Model, Result
 from stylelib.llm.base import REFUSED, Settings
 from stylelib.loop import Loop, Script, journal, scripts, summarise
 from stylelib.loop.talk import whole_sentences
+from stylelib.vectorizers import vectorize
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "run_v1.jsonl"
 REPLIES = [
@@ -248,6 +249,18 @@ def test_a_run_from_the_release_goes_on_in_the_space_and_wording_that_it_began_w
     loop.run(today := tmp_path / "today.jsonl")
     with pytest.raises(StylelibError, match="other settings: controllers"):
         replace(loop, controllers={"uncapped": begun}).run(today)
+
+
+def test_a_run_under_the_first_measure_goes_on_under_it(path):
+    path.write_bytes(FIXTURE.with_name("run_v2.jsonl").read_bytes())
+    saved = journal.read_header(path)["settings"]["controllers"]["uncapped"]
+    today = Controller.from_dict(saved, space=default_space(), prompt_map="assistant")
+    loop = Loop(SCRIPTS[1:], Scripted(), {"uncapped": today})
+    with pytest.warns(StylelibWarning, match="To refit") as caught:
+        turns = loop.run(path)
+    assert (len(caught), loop.model.requests) == (1, [])
+    raw = turns.user_informality * saved["space"]["scale"][0] + saved["space"]["mean"][0]
+    np.testing.assert_allclose(raw, vectorize(turns.message, "default:1")[:, 0])
 
 
 @pytest.mark.parametrize(
