@@ -9,6 +9,8 @@ import os
 import random
 import tempfile
 import time
+from collections.abc import Callable
+from statistics import mean
 from unittest import mock
 
 import spacy
@@ -36,7 +38,8 @@ def utterances() -> list[str]:
     return random.Random(0).sample(sorted(distinct), UTTERANCES)
 
 
-def baseline_seconds(texts: list[str]) -> float:
+def baseline() -> Callable[[list[str]], float]:
+    """A function that gives the seconds that some texts take."""
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
     vader, empath, textstat = SentimentIntensityAnalyzer(), Empath(), offline_textstat()
@@ -56,13 +59,16 @@ def baseline_seconds(texts: list[str]) -> float:
 
     features(WARM_UP[0])
     model = informality.shipped(DEFAULT_VECTORIZER.version)
-    parts = [sentences.split(texts[first : first + 2_000]) for first in range(0, len(texts), 2_000)]
-    start = time.process_time()
-    for part in parts:
-        model.predict(part)
-    for text in texts:
-        features(text)
-    return time.process_time() - start
+
+    def seconds(texts: list[str]) -> float:
+        split = sentences.split(texts)
+        start = time.process_time()
+        model.predict(split)
+        for text in texts:
+            features(text)
+        return time.process_time() - start
+
+    return seconds
 
 
 def our_seconds(texts: list[str]) -> float:
@@ -78,15 +84,17 @@ def our_seconds(texts: list[str]) -> float:
 
 def measure() -> list[dict[str, object]]:
     texts = utterances()
-    runs = [(our_seconds(texts), baseline_seconds(texts)) for _ in range(5)]
-    ours, baseline = (len(texts) / min(side) for side in zip(*runs, strict=True))
+    # A machine's speed drifts within seconds, so the sides take short turns of like length.
+    their_seconds, fifths = baseline(), [texts[first::5] for first in range(5)] * 3
+    runs = [(our_seconds(texts) / len(texts), their_seconds(some) / len(some)) for some in fifths]
+    ours, theirs = (1 / mean(side) for side in zip(*runs, strict=True))
     return [
         {
             "work": f"`default` vectorizer, {len(texts):,} distinct utterances",
-            "baseline": baseline,
+            "baseline": theirs,
             "ours": ours,
             "unit": "utterances/s",
-            "ratio": ours / baseline,
+            "ratio": ours / theirs,
             "goal": "at least 5 times",
         }
     ]

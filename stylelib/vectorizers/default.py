@@ -13,8 +13,8 @@ from stylelib.vectorizers.readability import flesch
 from stylelib.vectorizers.sentences import Counts, Split, split
 from stylelib.vectorizers.sentiment import sentiment
 
-# The sentences of more texts than this live long enough to set off full garbage collections.
-_AT_ONCE = 500
+# The sentences of more texts than this need arrays so large that allocating them takes time.
+_AT_ONCE = 250
 
 
 class DefaultVectorizer(Vectorizer):

@@ -183,7 +183,7 @@ def load(path: Path) -> InformalityModel:
     document |= {name: document[name].item() for name in ("format", "version")}
     with storage.opened(*FORMAT, document) as arrays:
         names = InformalityModel.__dataclass_fields__
-        return InformalityModel(*(arrays[name].astype(np.float64) for name in names))
+        return InformalityModel(*(arrays[name] for name in names))
 
 
 def shipped(version: str) -> InformalityModel:

@@ -8,7 +8,9 @@ from stylelib.vectorizers.function_words import CATEGORIES, is_function_word
 from stylelib.vectorizers.quoting import own_words
 
 CODE = re.compile(r"[=_{}\[\]\\|]|\w\(|\w::|\":|\d[:-]\d\d[:-]\d|[a-z]{2}\.[a-z]{2}|\w/\w+/")
-_MAY_HOLD_MARKUP = re.compile(r"[\n`*_~|<>\[#@/\\]|www\.|^[-+•]|\d[.)] |(?:wrote|From|essage):|--")
+# The first is quick, and spares most messages the second.
+_MAY_HOLD_MARKUP = re.compile(r"[\n`*_~|<>\[#@/\\:+•0-9-]")
+_HOLDS_MARKUP = re.compile(r"[\n`*_~|<>\[#@/\\]|^[-+•]|\d[.)] |(?:wrote|From|essage):|--")
 _FENCE = re.compile(r"(?<!`)(`{3,}+)[^`]*$|(?<!~)(~{3,}+)[\w ]*$|(\$\$)$")
 _LIST_ITEM = re.compile(r"(?:[-*+•◦▪]|\d{1,3}[.)]) +(?:\[[ xX]\] +)?(?=\S)")
 _LINE_PREFIX = re.compile(r"(?:>++(?![:_.<]) *|#{1,6} +)+")
@@ -43,7 +45,7 @@ _NARROWEST, _WIDEST = 28, 120
 
 def without_markup(text: str) -> list[str]:
     """The paragraphs and items of a text, less their Markdown, HTML, code and addresses."""
-    if not _MAY_HOLD_MARKUP.search(text):
+    if not (_MAY_HOLD_MARKUP.search(text) and _HOLDS_MARKUP.search(text)) and "www." not in text:
         return [text]
     lines: list[str] = []
     for block in _blocks(own_words(text)):

@@ -29,25 +29,28 @@ _INVISIBLE = re.compile(
 )
 _ENTITY = re.compile(r"&#?\w{2,8};")
 
+# Each pattern opens with a mark and only then looks behind it, so that a search can skip ahead.
 _MAY_BE_MISSPACED = re.compile(
-    r" [,.!?;:%)'\"]|[('$£€] |[`/]|--| n't|[,.!?][^\s.!?]|\. \w\.|\S[:;]|s'\w"
+    r"[-,.!?;:%)'\"($£€`/](?:(?<= [,.!?;:%)'\"])|(?<=[('$£€]) |(?<=[`/])|(?<=-)-|(?<= n')t"
+    r"|(?<=[,.!?])[^\s.!?]|(?<=\.) \w\.|(?<=\S[:;])|(?<=s')\w)"
 )
-# Each rule with the marks that it needs one of: most lines are spared most of the searches.
 _SPACING = [
-    ("'`", r"(?i)(?<=\w)(?: ?['`] ?)(?=(?:m|s|t|d|re|ve|ll|clock|am|all)\b(?!'))", "'"),
-    ("'%$£€", r"(?i)(?<=\w) (?=n't\b)|(?<=\d) (?=%)|(?<=[$£€]) (?=\d)", ""),
-    (":", r"(?<=\d) : (?=\d\d\b)", ":"),
-    ("'", r"(?<=\ws) '(?= )", "'"),
+    (r"[ '`](?<=\w.)(?:(?<= )['`]|(?<! )) ?(?=(?i:m|s|t|d|re|ve|ll|clock|am|all)\b(?!'))", "'"),
+    (r" (?:(?=[nN]'[tT]\b)(?<=\w )|(?=%)(?<=\d )|(?=\d)(?<=[$£€] ))", ""),
+    (r" : (?<=\d : )(?=\d\d\b)", ":"),
+    (r" '(?<=\ws ')(?= )", "'"),
     # A colon or bracket that belongs to an emoticon keeps its space.
-    (" ", r" (?=[,!?]|\.(?!\w)|[;:](?: |$)|\)(?![:;]))|(?<=\()(?<![:;'=-]\() ", ""),
-    ('"', r'" ?([^"]{0,1000}?) ?"', r'"\1"'),
-    (".", r" (?<=\b[A-Za-z]\. )(?=[A-Za-z]\.(?!\.))", ""),
-    (",!?:;.", r"(?<=[,!?])(?=[A-Za-z])|(?<=[a-z]{2}[:;])(?=[A-Za-z][a-z])|(?<=\.\.)(?=\w)", " "),
+    (r" (?:(?=[,!?]|\.(?!\w)|[;:](?: |$)|\)(?![:;]))|(?<=\( )(?<![:;'=-]\( ))", ""),
+    (r'" ?([^"]{0,1000}?) ?"', r'"\1"'),
+    (r"\. (?<=\b[A-Za-z]\. )(?=[A-Za-z]\.(?!\.))", "."),
+    (r"[,!?](?=[A-Za-z])", r"\g<0> "),
+    (r"[:;.](?:(?<=[a-z]{2}[:;])(?=[A-Za-z][a-z])|(?<=\.\.)(?=\w))", r"\g<0> "),
     # One letter beside a slash makes an abbreviation: w/o, n/a, km/h.
-    ("/-", r"(?:/|--)(?:(?<=[A-Za-z]{2}/)|(?<=[A-Za-z]--))(?=[A-Za-z]{2})", r" \g<0> "),
-    ("':;", r"(?<=[a-z]s')(?=[a-z]{3})|(?<=[a-z.!?])(?=[:;]-?[)(DP]+(?: |$))", " "),
+    (r"(?:/|--)(?:(?<=[A-Za-z]{2}/)|(?<=[A-Za-z]--))(?=[A-Za-z]{2})", r" \g<0> "),
+    (r"'(?<=[a-z]s')(?=[a-z]{3})", "' "),
+    (r"[:;](?<=[a-z.!?].)(?=-?[)(DP]+(?: |$))", r" \g<0>"),
 ]
-_SPACING_RULES = [(frozenset(marks), re.compile(old), new) for marks, old, new in _SPACING]
+_SPACING_RULES = [(re.compile(pattern), replacement) for pattern, replacement in _SPACING]
 
 _DOTTED = re.compile(r"(?<![\w.@')])[\w')]++(?:\.\w[\w']*+)++\(?")
 _MAY_BE_DOTTED = re.compile(r"\.[A-Za-z]")
@@ -79,9 +82,9 @@ def _respaced(line: str) -> str:
     """Undo the spacing of tokenised corpora (`I ' m here , Jim .`), and mend `ten.Can we`."""
     line = " ".join(line.split())
     if _MAY_BE_MISSPACED.search(line):
-        present = set(line.replace("`", "`'"))
-        for marks, pattern, replacement in _SPACING_RULES:
-            line = pattern.sub(replacement, line) if not marks.isdisjoint(present) else line
+        for pattern, replacement in _SPACING_RULES:
+            # Python is slow to set up a replacement that has a group in it.
+            line = pattern.sub(replacement, line) if pattern.search(line) else line
         line = _DOTTED.sub(_parted, line) if _MAY_BE_DOTTED.search(line) else line
     return line
 

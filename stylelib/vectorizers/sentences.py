@@ -84,7 +84,7 @@ class Split(NamedTuple):
     counts: Array
 
 
-_PLAIN = re.compile(r"([A-Za-z]+(?:'[a-z]+)?)[,.!?]*")
+_PLAIN = re.compile(r"[\"(]?([A-Za-z]+(?:['-][a-z]+)?|[0-9]+)[,.!?]*[\"]?")
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 # spaCy strips affixes one at a time, which takes quadratic time on a long piece.
 _LONGEST_PIECE = 48

@@ -33,7 +33,10 @@ def sentiment(text: list[Sentence], by_clause: bool = True) -> float:
     words back and two ahead, so here they are given just those, and none from another clause.
     """
     rules, pieces = analyser(), [*chain.from_iterable(text)]
-    prose, lower = " ".join(map(_TEXT, pieces)), [*map(_TOKEN, pieces)]
+    lower = [*map(_TOKEN, pieces)]
+    if rules.lexicon.keys().isdisjoint(lower) and "".join(lower).isascii():
+        return 0.0
+    prose = " ".join(map(_TEXT, pieces))
     total = 0.0 if prose.isascii() else sum(VALENCE.get(one, 0.0) for one in EMOJI.findall(prose))
     but = lower.index("but") if "but" in lower else None
     firsts, lexicon, shouting = {*accumulate(map(len, text), initial=0)}, rules.lexicon, None
