@@ -1,3 +1,4 @@
+from . import accommodation as accommodation
 from . import chance as chance
 from . import charts as charts
 from . import datasets as datasets
@@ -14,14 +15,19 @@ from .core.errors import StylelibWarning as StylelibWarning
 from .core.space import StyleSpace as StyleSpace
 from .datasets import load as load
 from .logs import read_logs as read_logs
+from .plugins import load_plugin as load_plugin
 from .policies import Policy as Policy
 from .profiles import StyleAdaptationEngine as StyleAdaptationEngine
+from .publishing.latex import to_latex as to_latex
 from .replays import Protocol as Protocol
 from .replays import Replay as Replay
+from .replays import matched as matched
+from .replays import methods as methods
 from .replays import observe as observe
 from .replays import prepare as prepare
 from .replays import recommend as recommend
 from .replays import replay as replay
 from .replays import sweep as sweep
+from .scoring import scores as scores
 
 __version__: str

@@ -53,15 +53,23 @@ def partner_synchrony(stage: Stage, policy: Policy | None = None) -> pd.DataFram
     return pd.DataFrame({"synchrony": own, "shuffled": own - above, "above_chance": above})
 
 
-def following(stage: Stage, *, within: ArrayLike | None = None) -> Array:
+def following(
+    stage: Stage, *, within: ArrayLike | None = None, lines: Indices | None = None
+) -> Array:
     """For each session, how far the real replies depart from the usual in the way its user does.
 
     This is `above_chance` with the mean reply at each place taken off first. Over sessions of one
     length the two have the same mean. But `above_chance` credits a bot that never changes for
     the users who happen to resemble it, and for their chats being the shorter ones. Here such a
     bot, or a scripted one, has 0 in every session. `within` is as for `places`.
+
+    `lines` numbers each turn's reply, if it is a stock line, and is otherwise 0. A line is then
+    compared with itself alone, so that picking lines by topic scores 0 too.
     """
-    parts = _together(stage, unit(stage.replies), unit(stage.users), within)
+    place = places(stage, within=within)
+    if lines is not None:
+        place = np.where(lines > 0, -lines, place)
+    parts = _together(stage, unit(stage.replies), unit(stage.users), place)
     # Rounding error would give a scripted bot something to rank.
     return stage.session_means(parts.sum(axis=1).round(12))
 
@@ -72,15 +80,14 @@ def following_by_feature(stage: Stage, *, within: ArrayLike | None = None) -> pd
     Styles are clipped at `CLIP`, so that one wild turn does not decide.
     """
     replies, users = (styles.clip(-CLIP, CLIP) for styles in (stage.replies, stage.users))
-    parts = _together(stage, replies, users, within).round(12)
+    parts = _together(stage, replies, users, places(stage, within=within)).round(12)
     return pd.DataFrame(
         np.array([*map(stage.session_means, parts.T)]).T, columns=stage.space.features
     )
 
 
-def _together(stage: Stage, replies: Array, users: Array, within: ArrayLike | None) -> Array:
+def _together(stage: Stage, replies: Array, users: Array, place: Indices) -> Array:
     """By turn and feature, how unusual the reply is for its place, times how unusual its user."""
-    place = places(stage, within=within)
     usual = pd.DataFrame(replies).groupby(place).transform("mean").to_numpy()
     return np.asarray((replies - usual) * _unusual_users(stage, place, users))
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from stylelib.core.dialogue import find_feature
+from stylelib.core.errors import StylelibError
 from stylelib.core.geometry import Array, Mask, cosine, norm, ratio, unit
 
 
@@ -112,5 +113,16 @@ METRICS = (*TURN_METRICS, "instruction_entropy")
 COSINES = ("synchrony", "stability", "coherence")
 DISTANCES = ("gap", "step", "drift")
 
-__all__ = ["COSINES", "Turns", "cosine", "norm", "unit"]
+OWN: dict[str, Metric] = {}
+
+
+def register(metric: Metric) -> Metric:
+    """Add a function of `Turns` to the metrics that are computed by default, under its name."""
+    if metric.__name__ in METRICS:
+        raise StylelibError(f"{metric.__name__!r} is one of stylelib's own metrics: rename yours.")
+    OWN[metric.__name__] = metric
+    return metric
+
+
+__all__ = ["COSINES", "OWN", "Turns", "cosine", "norm", "register", "unit"]
 __all__ += list(TURN_METRICS)

@@ -4,6 +4,7 @@ import importlib.util
 import os
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -47,9 +48,9 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session", autouse=True)
 def _offline_with_scratch_cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("STYLELIB_OFFLINE", "1")
-        patch.setenv("STYLELIB_CACHE", str(tmp_path_factory.mktemp("cache")))
+    with pytest.MonkeyPatch.context() as changes:
+        changes.setenv("STYLELIB_OFFLINE", "1")
+        changes.setenv("STYLELIB_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
 
 
@@ -85,3 +86,16 @@ def site(tmp_path_factory):
     out = tmp_path_factory.mktemp("site")
     assert main(["book", "--out", str(out)]) == 0
     return out
+
+
+@pytest.fixture
+def plugin(tmp_path):
+    """The path of a user's own file. What it registers is forgotten afterwards."""
+    from stylelib.metrics import OWN
+    from stylelib.policies.registry import FAMILIES
+    from stylelib.vectorizers.registry import OWN_FEATURES
+    from tests.plugin import PLUGIN
+
+    (path := tmp_path / "mine.py").write_text(PLUGIN)
+    with patch.dict(FAMILIES), patch.dict(OWN), patch.dict(OWN_FEATURES):
+        yield path

@@ -48,7 +48,7 @@ def readers_folder(tmp_path, monkeypatch):
     "page",
     [pytest.param(p, id=p.stem, marks=NEEDS.get(p.stem, ())) for p in PAGES if blocks(p)],
 )
-def test_what_a_page_shows_runs(page, readers_folder, cli):
+def test_what_a_page_shows_runs(page, readers_folder, plugin, cli):
     names = {}
     for language, block in blocks(page):
         # A chapter's cells need a kernel, and the test of `stylelib run` gives them one.

@@ -83,13 +83,18 @@ def field(column: str, kind: str = "Q") -> str:
 
 
 def draw_offline() -> None:
-    """Replace Altair's default renderer, which fetches scripts. A user's own choice stays."""
+    """Lift Altair's limit on rows, and replace its renderer, which fetches scripts.
+
+    A user's own choice of either stays.
+    """
 
     def bundle(spec: dict[str, Any], **_: Any) -> dict[str, Any]:
         # The picture is for viewers that cannot draw Vega-Lite themselves.
         picture = import_extra("vl_convert", "book").vegalite_to_svg(spec)
         return {VEGA_LITE: spec, "image/svg+xml": picture}
 
+    if alt.data_transformers.active == "default" and not alt.data_transformers.options:
+        alt.data_transformers.disable_max_rows()
     if alt.renderers.active == "default":
         alt.renderers.register("stylelib", bundle)
         alt.renderers.enable("stylelib")

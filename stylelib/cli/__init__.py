@@ -19,6 +19,7 @@ COMMANDS = {
     "run": "execute one chapter, to a notebook or a page",
     "gather": "stack a table from executed chapters, with their parameters",
     "replay": "replay a data set or a log under some policies",
+    "scores": "score each conversation, for a statistics package",
     "frontier": "sweep every policy's parameters",
     "vectorize": "print the eight style features of each line of text",
     "claims": "check the paper's claims",
@@ -48,6 +49,8 @@ def build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
         )
         if name in commands:
             import_module(f"stylelib.cli.{name}").add_arguments(subparser)
+            meaning = "a Python file that registers policies, metrics or features of your own"
+            subparser.add_argument("--plugin", metavar="FILE", help=meaning)
     return parser
 
 
@@ -77,6 +80,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
             args = build_parser(arguments[:1]).parse_args(arguments)
+            if args.plugin is not None:
+                import_module("stylelib.plugins").load_plugin(args.plugin)
             status: int | None = import_module(f"stylelib.cli.{args.command}").run(args)
             sys.stdout.flush()
     except StylelibError as error:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from stylelib.cli.model_options import add_model_options, adjusted, model_from
 from stylelib.controller import Chat, Controller, default_space
 from stylelib.core.geometry import cosine
-from stylelib.logs.lines import example_replies
+from stylelib.datasets.lines import example_replies
 from stylelib.loop.talk import Talk
 
 _HEADINGS = ("informal", "sentim.", "length", "readab.", "social", "cognit.", "affect.", "function")

@@ -8,6 +8,7 @@ import sys
 import stylelib as sl
 from stylelib.cli.log_options import add_log_options, log_options
 from stylelib.core.errors import warn
+from stylelib.datasets.doubts import warn_if_small
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,5 +32,6 @@ def run(args: argparse.Namespace) -> None:
             print(line if line.isprintable() else json.dumps(record))
     sys.stdout.flush()
     print(log.account, file=sys.stderr)
-    for doubt in log.account.doubts():
+    for doubt in sorted(log.account.cautions):
         warn(doubt)
+    warn_if_small(len(log), log.account.user_turns)

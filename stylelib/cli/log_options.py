@@ -36,6 +36,11 @@ def add_log_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--seed", type=int, default=0, help="for every random draw (default: 0)")
 
 
+def add_language(parser: argparse.ArgumentParser) -> None:
+    meaning = "keep a log's sessions that are not in English"
+    parser.add_argument("--any-language", action="store_true", help=meaning)
+
+
 def log_options(args: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments of `read_logs` that were given. Empty if none was."""
     given = {name: getattr(args, name) for name in _PASSED_ON}

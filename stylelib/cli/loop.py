@@ -8,13 +8,13 @@ import pandas as pd
 
 import stylelib as sl
 from stylelib import datasets
-from stylelib.cli.log_options import add_log_options, log_options
+from stylelib.cli.log_options import add_language, add_log_options
 from stylelib.cli.model_options import add_model_options, adjusted, model_from
 from stylelib.cli.output import add_format, emit
+from stylelib.cli.sources import read_source
 from stylelib.core.digits import written
 from stylelib.core.errors import StylelibError
-from stylelib.datasets.loading import is_name
-from stylelib.logs import session_columns
+from stylelib.datasets.building import session_columns
 from stylelib.loop import Loop, differences, scripts, summarise
 from stylelib.replays.results import named_policies
 
@@ -43,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--by-turn", action="store_true", help="print every turn with its reply, not the summary")
     add_format(parser)
     add_model_options(parser)
+    add_language(parser)
     add_log_options(parser)
 
 
@@ -57,19 +58,16 @@ def _loop(args: argparse.Namespace) -> tuple[Loop, dict[str, object]]:
     model = model_from(args)
     if args.controller and args.examples:
         raise StylelibError("A saved controller has its persona: give --examples or --controller.")
-    if named := is_name(args.source):
-        chats = datasets.conversations(args.source, **log_options(args))
-    else:
-        log = sl.read_logs(args.source, **log_options(args))
-        _tell(str(log.account))
-        chats = list(log)
+    source, options = read_source(args)
+    examples = options.pop("examples")
+    chats = datasets.conversations(source, **options)
     said = scripts(chats, sessions=args.sessions, turns=args.turns)
     if args.controller:
         base = sl.Controller.load(args.controller)
     else:
         # The space that `stylelib replay` would use, so that targets and replies can be compared.
-        source = args.source if named else log
-        base = sl.Controller(sl.Protocol().fit(datasets.load(source, examples=args.examples)))
+        data = datasets.load(source, examples=examples, any_language=args.any_language)
+        base = sl.Controller(sl.Protocol().fit(data))
     controllers = _controllers(args, adjusted(base, args))
     people = {chat.key: session_columns(chat).get("participant") for chat in chats}
     return Loop(said, model, controllers, history=args.history, seed=args.seed), people

@@ -7,11 +7,13 @@ from math import inf
 
 import pandas as pd
 
+import stylelib as sl
 from stylelib.core.storage import as_text_cell
 
 
 def add_format(parser: argparse.ArgumentParser) -> None:
-    formats, meaning = ("table", "csv", "json"), "how to print the result (default: table)"
+    formats = "table", "csv", "json", "latex", "methods"
+    meaning = "how to print the result (default: table); `methods` says how it was made"
     parser.add_argument("--format", choices=formats, default="table", help=meaning)
 
 
@@ -29,7 +31,15 @@ def emit(table: pd.DataFrame, style: str, *, narrow: bool = False) -> None:
     elif style == "csv":
         safe = table.map(as_text_cell).rename(columns=as_text_cell)
         safe.to_csv(sys.stdout, index=False, lineterminator="\n")
+    elif style in ("latex", "methods"):
+        print((sl.to_latex if style == "latex" else sl.methods)(table))
     elif table.empty:
         print(" ".join(table.columns))
     else:
-        print(table.to_string(index=False, na_rep="–", float_format="{:.3f}".format))
+        shown = table.to_string(index=False, na_rep="–", float_format="{:.3f}".format)
+        print(*map(printable, shown.split("\n")), sep="\n")
+
+
+def printable(text: str) -> str:
+    """A log's text, with nothing that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)

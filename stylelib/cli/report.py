@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import stylelib as sl
-from stylelib.cli.log_options import log_options
-from stylelib.cli.output import emit
-from stylelib.cli.sources import add_source
+from stylelib.cli.output import emit, printable
+from stylelib.cli.overwriting import require_ours
+from stylelib.cli.sources import add_source, read_source
 from stylelib.core.errors import StylelibError, import_extra
 from stylelib.core.storage import read_json, write_atomic
 from stylelib.replays.sweeps import given_limits
@@ -38,7 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, meaning in _LIMITS.items():
         add(f"--{name.replace('_', '-')}", type=float, metavar="X", help=meaning)
     add("--by", metavar="COLUMN", help="compare groups of sessions, as by model or by time")
+    add("--show-groups", action="store_true", help="name the groups, even if they may be people")
     add("--outcome", metavar="COLUMN", help="test whether style goes with a rating or a result")
+    add("--order", metavar="WORDS", help='the outcome\'s words, lowest first: "poor < fair < good"')
     add("--space", metavar="FILE", help="measure in this saved controller's space")
     add("--quotes", action="store_true", help="let the page hold message text and original keys")
     add_source(parser, "LOG")
@@ -50,18 +52,14 @@ def run(args: argparse.Namespace) -> None:
     _require_writable(args)
 
     from stylelib.cli.report_commands import commands_for
-    from stylelib.datasets.loading import is_name
     from stylelib.report.document import render
     from stylelib.report.findings import examine
 
     limits = {name: getattr(args, name) for name in _LIMITS}
     given_limits(*limits.values())  # To fail before the log is read
     settings, space = _settings(args), _space(args.space)
-    source, options = args.source, log_options(args)
-    if not is_name(source):
-        source, options = sl.read_logs(source, **options), {"dates": args.dates}
-        _tell(source.account)
-    passed_on = "vectorizer examples jobs scheduler by outcome quotes seed".split()
+    source, options = read_source(args)
+    passed_on = "by show_groups outcome order quotes seed dates".split()
     options |= {name: getattr(args, name) for name in passed_on}
     found = examine(source, space=space, settings=settings, **limits, **options)
 
@@ -69,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
     if written := bool(args.controller and found.policy):
         found.controller().save(args.controller)
         _tell(f"Wrote {args.controller}")
-    _print(found)
+    _print(found, written)
     page = render(found, commands_for(args, written))
     write_atomic(args.out, page.encode(errors="replace"))
     _tell(f"Wrote {args.out}")
@@ -81,26 +79,24 @@ def _tell(message: object) -> None:
     print(message, file=sys.stderr)
 
 
-def _print(found: "Findings") -> None:
+def _print(found: "Findings", written: bool) -> None:
     from stylelib.report.answers import answers
 
-    print(found.choice or "Cannot tell, so no policy is recommended.")
+    if found.canned and not (written or found.no_verdict):
+        print("The replies are stock lines, so no policy is recommended.")
+    else:
+        print(found.choice or "Cannot tell, so no policy is recommended.")
     for question, answer in answers(found).items():
-        print(f"\n{question}\n{_printable(' '.join(answer))}")
+        print(f"\n{question}\n{printable(' '.join(answer))}")
     if found.groups and (table := found.comparison) is not None:
         print()
-        emit(table.assign(group=table["group"].map(_printable)), "table", narrow=True)
+        emit(table, "table", narrow=True)
         for name, value in found.groups.hidden.items():
             _tell(f"{name} on the page is {value[:80]!r}.")
     if found.account and len(places := found.swings["session"] - 1):
         keys = found.stage.data.sessions["session"].iloc[places]
         pairs = (f"{n} is {key[:80]!r}" for n, key in zip(found.numbers[places], keys, strict=True))
         _tell(f"Of the sessions with the sharpest swings, {', '.join(pairs)}.")
-
-
-def _printable(text: str) -> str:
-    """A log's text, with nothing that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
 def _settings(args: argparse.Namespace) -> dict[str, Any]:
@@ -148,3 +144,4 @@ def _require_writable(args: argparse.Namespace) -> None:
         raise StylelibError(
             f"The report is a web page, so end {args.out} in .html. For a PDF, print the page."
         )
+    require_ours(Path(args.out))

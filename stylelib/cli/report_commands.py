@@ -8,6 +8,9 @@ from stylelib.cli.log_options import log_options
 from stylelib.replays.sweeps import LIMITS
 from stylelib.report.document import Commands
 
+# Not the base prompt: a page is passed around.
+_REPEATED = ("by", "show_groups", "outcome", "order")
+
 
 def commands_for(args: argparse.Namespace, written: bool) -> Commands:
     """The options as they were given. `written` says whether the controller was."""
@@ -19,13 +22,15 @@ def commands_for(args: argparse.Namespace, written: bool) -> Commands:
         name = Path(path).name
         return f"./{name}" if name == Path(name).stem or name.startswith("-") else name
 
-    given = {name: getattr(args, name) for name in (*LIMITS, "by", "outcome", "base_prompt")}
+    given = {name: getattr(args, name) for name in (*LIMITS, *_REPEATED)}
     given |= {name: shown(path) for name in ("examples", "space") if (path := getattr(args, name))}
     if args.vectorizer:
         kind, colon, model = args.vectorizer.partition(":")
         given["vectorizer"] = kind + colon + shown(model)
     given |= {"quotes": args.quotes, "out": _free(f"{Path(args.out).stem}-again", ".html")}
-    source = [shown(args.source), *_words(log_options(args) | {"seed": args.seed or None})]
+    reading = {"seed": args.seed or None, "any_language": args.any_language}
+    reading["plugin"] = args.plugin and shown(args.plugin)
+    source = [shown(args.source), *_words(log_options(args) | reading)]
     controller = shown(args.controller) if written else _free("controller", ".json")
     return Commands(source, _words(given), controller, written)
 

@@ -2,9 +2,10 @@
 
 import argparse
 import sys
+from typing import Any
 
 import stylelib as sl
-from stylelib.cli.log_options import add_log_options, log_options
+from stylelib.cli.log_options import add_language, add_log_options, log_options
 from stylelib.datasets.loading import is_name, load
 from stylelib.datasets.outliers import OUTLIERS, count_outliers
 
@@ -19,6 +20,7 @@ def add_source(parser: argparse.ArgumentParser, metavar: str = "SOURCE") -> None
     add("--examples", metavar="FILE", help="replies in the bot's voice, one a line, as the persona")
     add("--jobs", type=int, metavar="N", help="processes to vectorize with (default: every core)")
     add("--scheduler", metavar="ADDRESS", help="vectorize on this Dask cluster")
+    add_language(parser)
     add_log_options(parser)
 
 
@@ -27,16 +29,22 @@ def add_protocol(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--protocol", choices=_PROTOCOLS, default="robust", help=meaning)
 
 
-def load_source(args: argparse.Namespace) -> "sl.Dialogues":
-    """The source's vectors. The account of a log's import goes to standard error."""
-    options = {name: getattr(args, name) for name in ("examples", "jobs", "scheduler")}
+def read_source(args: argparse.Namespace) -> tuple[Any, dict[str, Any]]:
+    """A data set's name or a log, and the options of `load`. A log's account is told."""
+    names = "vectorizer", "examples", "any_language", "jobs", "scheduler"
+    options = {name: getattr(args, name) for name in names if hasattr(args, name)}
     if is_name(args.source):
-        return load(args.source, args.vectorizer, **options, **log_options(args))
+        return args.source, options | log_options(args)
     log = sl.read_logs(args.source, **log_options(args))
     print(log.account, file=sys.stderr)
-    # Naming the protocol's vectorizer now spares a first pass with another.
-    protocol = sl.Protocol.named(getattr(args, "protocol", "robust"))
-    data = load(log, args.vectorizer or protocol.vectorizer, **options)
-    if outlying := count_outliers(data):
+    return log, options
+
+
+def load_source(args: argparse.Namespace) -> "sl.Dialogues":
+    source, options = read_source(args)
+    if args.protocol != "robust" and not is_name(source):
+        # Naming the protocol's vectorizer now spares a first pass with another.
+        options["vectorizer"] = args.vectorizer or sl.Protocol.named(args.protocol).vectorizer
+    if outlying := count_outliers(data := load(source, **options)):
         print(f"Left out, {OUTLIERS}: {outlying:,}.", file=sys.stderr)
     return data

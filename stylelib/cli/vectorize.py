@@ -9,7 +9,7 @@ import pandas as pd
 import stylelib as sl
 from stylelib.cli.output import add_format, emit
 from stylelib.core.errors import warn
-from stylelib.logs.lines import text_lines
+from stylelib.datasets.lines import text_lines
 
 _SHOWN = 24
 
@@ -17,7 +17,7 @@ _SHOWN = 24
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add, kinds = parser.add_argument, "default, light, paper or paper:CLASSIFIER"
     add("file", nargs="?", default="-", metavar="FILE", help="a text a line (default: stdin)")
-    add("--vectorizer", default="default", metavar="V", help=f"{kinds} (default: default)")
+    add("--vectorizer", metavar="V", help=f"{kinds} (default: default)")
     add("--encoding", help="the file's, if it is not UTF-8, UTF-16 or cp1252")
     add("--jobs", type=int, metavar="N", help="processes (default: every core)")
     add("--scheduler", metavar="ADDRESS", help="vectorize on this Dask cluster")
@@ -42,8 +42,9 @@ def run(args: argparse.Namespace) -> None:
             yield line
 
     workers = {"jobs": args.jobs, "scheduler": args.scheduler}
-    vectors = sl.vectorizers.vectorize(texts(), args.vectorizer, cache=not args.no_cache, **workers)
-    table = pd.DataFrame(vectors, columns=sl.FEATURES)
+    by = args.vectorizer or sl.vectorizers.with_own_features()
+    vectors = sl.vectorizers.vectorize(texts(), by, cache=not args.no_cache, **workers)
+    table = pd.DataFrame(vectors, columns=sl.vectorizers.feature_names(by))
     if args.format == "table":
         table.insert(0, "line", range(1, len(table) + 1))
         table["text"] = starts

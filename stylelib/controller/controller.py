@@ -1,6 +1,7 @@
 """Making a controller, starting its chats, and saving it."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, fields, replace
 from pathlib import Path
@@ -91,7 +92,7 @@ class Controller(Config):
         require_choice("feedback", feedback, ("target", "realised"))
         require_count(1, window=window)
         vectorizer = vectorizer or space.vectorizer.name
-        if isinstance(vectorizer, str) and vectorizer.partition(":")[0] not in vectorizers.NAMES:
+        if isinstance(vectorizer, str) and re.split("[:+]", vectorizer)[0] not in vectorizers.NAMES:
             raise StylelibError(
                 f"{vectorizer!r} is not one of stylelib's vectorizers. If it is your own, pass the "
                 "object itself as `vectorizer=`: a file holds only its name."

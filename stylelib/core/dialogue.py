@@ -22,6 +22,8 @@ FEATURES = (
 )
 
 Speaker = Literal["user", "bot"]
+# In a log of two people, the column with the label of the one who takes the bot's place.
+PARTNER = "partner_label"
 
 
 class VectorizerId(NamedTuple):
@@ -92,6 +94,10 @@ class Dialogues:
         features: The name of each column of `vectors`.
         outlying: In a log, for each turn, whether it is far from prose, as a pasted table is. Such
             a turn is in no scaler or persona, and is not replayed.
+        persona: What `baseline` gives, in words.
+        borrowed: Why a log's baseline is not its own replies, if it is not and none was given.
+        two_people: Whether a second person takes the bot's place.
+        foreign: How many sessions of a log were left out, as they are not in English.
     """
 
     name: str
@@ -108,6 +114,10 @@ class Dialogues:
     revectorize: "Callable[[str], Dialogues] | None" = None
     features: tuple[str, ...] = FEATURES
     outlying: Mask | None = None
+    persona: str = "the mean style of the bot's own replies"
+    borrowed: str = ""
+    two_people: bool = False
+    foreign: int = 0
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -125,6 +135,15 @@ class Dialogues:
         turns["outlying"] = None if self.outlying is None else self.outlying[rows]
         offsets = np.append(0, np.cumsum(lengths))
         return replace(self, offsets=offsets, sessions=sessions, replayed=None, text=text, **turns)
+
+    def swapped(self) -> "Dialogues":
+        """The same turns with the two sides' places exchanged."""
+        return replace(self, is_user=~self.is_user, revectorize=None)
+
+    @property
+    def replier(self) -> str:
+        """What to call whoever answers the users."""
+        return "partner" if self.two_people else "real bot"
 
     @property
     def session_index(self) -> Indices:

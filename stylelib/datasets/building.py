@@ -1,7 +1,9 @@
 """From conversations to the flat arrays that replay reads."""
 
 from array import array
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ import pandas as pd
 from stylelib import vectorizers
 from stylelib.core.dialogue import Conversation, Dialogues, utterance_key
 from stylelib.core.errors import StylelibError
+from stylelib.logs.names import candidates
 from stylelib.vectorizers.registry import NameOrTransformer
 
 
@@ -47,7 +50,7 @@ def build(
 
     def texts() -> Iterator[str]:
         for conversation in conversations:
-            if not (turns := _turns(conversation)):
+            if not (turns := checked_conversation(conversation).turns()):
                 continue
             row: dict[str, object] = {"session": conversation.key}
             sessions.append({**row, **columns(conversation), **row})
@@ -78,7 +81,7 @@ def build(
     )
 
 
-def _turns(conversation: Conversation) -> tuple[tuple[str, str], ...]:
+def checked_conversation(conversation: Conversation) -> Conversation:
     if not isinstance(conversation, Conversation):
         raise StylelibError(f"Expected a Conversation, not {conversation!r:.60}.")
     for speaker, text in conversation.messages:
@@ -87,4 +90,33 @@ def _turns(conversation: Conversation) -> tuple[tuple[str, str], ...]:
                 f"Conversation {conversation.key!r} has the message ({speaker!r}, {text!r:.40}). "
                 "A speaker must be 'user' or 'bot', and a text a string."
             )
-    return conversation.turns()
+    return conversation
+
+
+def session_columns(conversation: Conversation) -> dict[str, object]:
+    """One value for each column, and `participant` if a column names the user.
+
+    Of a column that varies, this takes the commonest value on the bot's messages, as `model` needs.
+    """
+
+    def commonest(value: object, speaker: str) -> object:
+        if not isinstance(value, tuple):
+            return value
+        pairs = zip(value, conversation.messages, strict=True)
+        own = Counter(item for item, said in pairs if said.speaker == speaker and item is not None)
+        counts = own or Counter(item for item in value if item is not None)
+        return counts.most_common(1)[0][0] if counts else None
+
+    columns = {name: commonest(value, "bot") for name, value in conversation.columns.items()}
+    for name in [name for name in columns if name.startswith("speaker.")]:
+        field = name.removeprefix("speaker")
+        columns[f"user{field}"] = commonest(conversation.columns[name], "user")
+        columns[f"bot{field}"] = columns.pop(name)
+    for name in _participant_columns(tuple(columns)):
+        columns[name] = columns["participant"] = commonest(conversation.columns[name], "user")
+    return columns
+
+
+@lru_cache(maxsize=64)
+def _participant_columns(names: tuple[str, ...]) -> list[str]:
+    return candidates(names, {})["participant"][:1]

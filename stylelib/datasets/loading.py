@@ -12,19 +12,21 @@ import numpy as np
 import pandas as pd
 
 from stylelib import vectorizers
-from stylelib.core.dialogue import Conversation, Dialogues
+from stylelib.core.dialogue import PARTNER, Conversation, Dialogues
 from stylelib.core.errors import StylelibError, require_choice, warn
 from stylelib.core.storage import PathLike
 from stylelib.datasets import corpora, shipped
-from stylelib.datasets.building import build
+from stylelib.datasets.building import build, session_columns
+from stylelib.datasets.doubts import in_english, warn_if_small
+from stylelib.datasets.lines import example_replies
 from stylelib.datasets.named import load_named
 from stylelib.datasets.outliers import with_outliers_marked
+from stylelib.datasets.personas import with_a_direction, with_examples
 from stylelib.datasets.registry import CORPORA, NAMES, REGISTRY
 from stylelib.datasets.sampling import draw, sampled
 from stylelib.datasets.study import load_study
-from stylelib.logs import Log, read_logs, session_columns
-from stylelib.logs.lines import example_replies
-from stylelib.vectorizers.registry import NameOrTransformer
+from stylelib.logs import Log, read_logs
+from stylelib.vectorizers.registry import OWN_FEATURES, NameOrTransformer
 
 _NO_TEXT = "The study has no text, only the vectors that its author logged."
 
@@ -35,6 +37,7 @@ def load(
     *,
     examples: Iterable[str] | PathLike | None = None,
     keep_text: bool = False,
+    any_language: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     **options: Any,
@@ -52,6 +55,7 @@ def load(
         examples: Replies in the bot's voice, a file with one a line, or a CSV with one column or a
             `reply` column. The persona is taken from them instead of from the bot's turns.
         keep_text: Keep each turn's text, in `.text`. A corpus then needs its download.
+        any_language: Keep a log's sessions that are not in English.
         jobs: How many processes vectorize the text.
         scheduler: The address of a Dask scheduler that does so instead.
         **options: Passed on to `read_logs`. A data set takes `sample` and `seed` alone.
@@ -69,22 +73,26 @@ def load(
     elif name:
         data = load_named(name, vectorizer, keep_text or name == "sample", workers)
     else:
-        data = _unnamed(_read(source, options), vectorizer, keep_text, workers)
-
-    def with_examples(each: Dialogues) -> Dialogues:
-        same = each.vectorizer.spec if vectorizer is None else vectorizer
-        return replace(each, baseline=vectorizers.vectorize(replies or (), same))
-
+        data = _unnamed(_read(source, options), vectorizer, keep_text, any_language, workers)
+    if name and vectorizer is None and OWN_FEATURES:
+        warn(
+            "Your own features are measured on logs. A data set keeps its eight, unless it has "
+            f"text and you name the vectorizer {vectorizers.with_own_features()}."
+        )
     if name and options.get("sample") is not None:
         data = _changed(data, partial(sampled, **options))
-    return _changed(data, with_examples) if replies else data
+    if replies:
+        whose = f"{len(replies):,} example replies"
+        return _changed(data, lambda each: with_examples(each, replies, vectorizer, whose))
+    return data if name else _changed(data, lambda each: with_a_direction(each, vectorizer))
 
 
-def conversations(source: Any, **options: Any) -> list[Conversation]:
+def conversations(source: Any, *, any_language: bool = False, **options: Any) -> list[Conversation]:
     """The text of a data set or a log. The arguments and the sessions are those of `load`."""
     name = _name_of(source, options)
     if name is None:
-        return list(_read(source, options))
+        read = _read(source, options)
+        return list(read if any_language else in_english(read, []))
     if name == "study":
         raise StylelibError(f"{_NO_TEXT} Use `sample`, `duo` or a log of your own.")
     chats = corpora.read(name)
@@ -98,15 +106,16 @@ def function_words(source: Any, **options: Any) -> pd.DataFrame:
 
     There is a column for each of nine categories. Those of the corpora come with the package.
     """
-    if (name := _name_of(source, options)) not in CORPORA:
+    if not (is_name(source) and source in CORPORA):
         turns = (turn for chat in conversations(source, **options) for turn in chat.turns())
         return vectorizers.count_function_words(turn.text for turn in turns)
     parts = []
-    for path in shipped.used(name, "function_words.npz"):
+    for path in shipped.used(source, "function_words.npz"):
         with np.load(path, allow_pickle=False) as archive:
             parts.append(pd.DataFrame(dict(archive), dtype=int))
-    every = load(name)
-    drawn = every.sessions["session"].isin(load(name, **options).sessions["session"]).to_numpy()
+    every = load(source, "default")
+    keys = load(source, "default", **options).sessions["session"]
+    drawn = every.sessions["session"].isin(keys).to_numpy()
     return pd.concat(parts)[drawn[every.session_index]].reset_index(drop=True)
 
 
@@ -159,22 +168,27 @@ def _unnamed(
     chats: Iterable[Conversation],
     vectorizer: NameOrTransformer | None,
     keep_text: bool,
+    any_language: bool,
     workers: dict[str, Any],
 ) -> Dialogues:
-    name = "conversations"
-    if isinstance(chats, Log):
-        name = chats.name
-        for doubt in chats.account.doubts():
-            warn(doubt)
+    name = chats.name if isinstance(chats, Log) else "conversations"
 
     def vectorized(by: NameOrTransformer) -> Dialogues:
-        data = build(name, chats, by, columns=session_columns, keep_text=keep_text, **workers)
+        foreign: list[str] = []
+        kept = chats if any_language else in_english(chats, foreign)
+        data = build(name, kept, by, columns=session_columns, keep_text=keep_text, **workers)
+        data = replace(data, two_people=PARTNER in data.sessions, foreign=len(foreign))
         return with_outliers_marked(data)
 
-    if vectorizer is not None:
-        return vectorized(vectorizer)
+    data = vectorized(vectorizers.with_own_features() if vectorizer is None else vectorizer)
+    if isinstance(chats, Log):
+        for caution in sorted(chats.account.cautions):
+            warn(caution)
+        warn_if_small(len(data), int(data.is_user.sum()))
 
     def again(other: str) -> Dialogues:
+        if other == "default":
+            return data
         if isinstance(chats, Iterator):
             raise StylelibError(
                 f"These conversations could be read only once, and `{other}` vectors are needed. "
@@ -182,4 +196,4 @@ def _unnamed(
             )
         return vectorized(other)
 
-    return replace(vectorized("default"), revectorize=cache(again))
+    return replace(data, revectorize=cache(again)) if vectorizer is None else data

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from stylelib import vectorizers
-from stylelib.core.dialogue import FIRST_DEFAULT, Dialogues
+from stylelib.core.dialogue import Dialogues
 from stylelib.datasets import corpora, shipped
 from stylelib.datasets.building import build, frozen
 from stylelib.datasets.registry import TWO_PEOPLE
@@ -35,7 +35,7 @@ def _corpus(
     name: str, vectorizer: NameOrTransformer, keep_text: bool, workers: dict[str, Any]
 ) -> Dialogues:
     made_by = vectorizers.identify(vectorizer)
-    if made_by in (FIRST_DEFAULT, *map(vectorizers.identify, shipped.VECTORIZERS)):
+    if shipped.has(made_by):
         dialogues = shipped.unpack(name, shipped.used(name, f"{made_by.name}.npz"), made_by)
         if keep_text:
             text = tuple(turn.text for chat in corpora.read(name) for turn in chat.turns())
@@ -45,7 +45,12 @@ def _corpus(
         dialogues = build(name, corpora.read(name), vectorizer, **options)
     if name not in TWO_PEOPLE:
         return dialogues
-    # Neither of two people is an assistant, so the persona is that of a real one.
     duo = load_named("duo", vectorizer, False, workers)
+    return with_reference_persona(replace(dialogues, two_people=True), duo)
+
+
+def with_reference_persona(data: Dialogues, duo: Dialogues) -> Dialogues:
+    """Neither of two people is an assistant, so the persona is that of a real one."""
     neutral = (duo.sessions["prompt"] == "neutral").to_numpy()[duo.session_index]
-    return replace(dialogues, baseline=duo.vectors[np.flatnonzero(neutral & duo.answered) + 1])
+    baseline = duo.vectors[np.flatnonzero(neutral & duo.answered) + 1]
+    return replace(data, baseline=baseline, persona="the mean style of DUO's neutral assistants")

@@ -11,7 +11,14 @@ import numpy as np
 import pandas as pd
 
 from stylelib.core import provenance
-from stylelib.core.dialogue import FIRST_DEFAULT, Conversation, Dialogues, VectorizerId
+from stylelib.core.dialogue import (
+    DEFAULT_VECTORIZER,
+    FIRST_DEFAULT,
+    LIGHT_VECTORIZER,
+    Conversation,
+    Dialogues,
+    VectorizerId,
+)
 from stylelib.core.errors import DataUnavailableError, StylelibError, require_choice
 from stylelib.core.storage import opened, packaged, stamp
 from stylelib.datasets.registry import REGISTRY, digest
@@ -27,6 +34,11 @@ SCALE = 100_000
 _LABELS = ("participant", "part", "model", "prompt", "origin")
 _KIND, _VERSION = "vectors", 1
 _REWRITE = "Install stylelib again, or in a clone run book/experiments/shipped_numbers.py."
+
+
+def has(vectorizer: VectorizerId) -> bool:
+    """Whether the package holds the corpora's vectors from this vectorizer."""
+    return vectorizer in (FIRST_DEFAULT, DEFAULT_VECTORIZER, LIGHT_VECTORIZER)
 
 
 def paths(name: str, kind: str) -> list[Path]:

@@ -3,8 +3,8 @@
 `reader` takes a log through three steps, and `account` counts what each leaves out.
 
 1. Files to records: `files`, and then `json_records`, `tables` or `transcripts`.
-2. Records to messages: `layouts` finds them, with `fields`, `schema`, `exports` and `trees`.
-   `messages` reads each, with `speakers`, `speech` and `times`. They then wait in `store`.
+2. Records to messages: `layouts` finds them, with `fields`, `schema`, `exports`, `runs` and
+   `trees`. `messages` reads each, with `speakers` and `speech`. They then wait in `store`.
 3. Messages to `conversations`: `order` sorts each session's, and `requests` joins repeats.
 """
 
@@ -15,11 +15,11 @@ from stylelib.core import provenance
 from stylelib.core.errors import StylelibError
 from stylelib.core.storage import PathLike
 from stylelib.logs.account import Account
-from stylelib.logs.log import Log, session_columns
+from stylelib.logs.log import Log
 from stylelib.logs.options import Options
 from stylelib.logs.reader import Reader
 
-__all__ = ["Log", "read_logs", "session_columns"]
+__all__ = ["Log", "read_logs"]
 
 
 def read_logs(

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from stylelib.core.dialogue import Conversation
 from stylelib.core.errors import StylelibError
 
-ENOUGH_SESSIONS = 30
-ENOUGH_USER_TURNS = 3
 _EXAMPLES = 5
 
 
@@ -85,21 +83,6 @@ class Account:
     def remarks(self) -> list[str]:
         """The notes, as sentences."""
         return [note.replace("{n}", f"{number:,}") for note, number in self.notes.items()]
-
-    def doubts(self) -> list[str]:
-        """Reasons not to lean on figures computed from this log."""
-        doubts = sorted(self.cautions)
-        if self.sessions < ENOUGH_SESSIONS:
-            doubts.append(
-                f"This log is small: with {counted(self.sessions, 'session')}, the figures mean "
-                f"little. Bring at least {ENOUGH_SESSIONS}."
-            )
-        if self.user_turns < ENOUGH_USER_TURNS * self.sessions:
-            doubts.append(
-                f"These sessions are short: {self.user_turns / self.sessions:.1f} user turns on "
-                f"average. Below {ENOUGH_USER_TURNS}, the figures mostly describe a first step."
-            )
-        return doubts
 
     def __str__(self) -> str:
         lines = [

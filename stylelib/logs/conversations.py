@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import cast
 
-from stylelib.core.dialogue import Conversation, Message, Speaker
+from stylelib.core.dialogue import PARTNER, Conversation, Message, Speaker
 from stylelib.core.errors import StylelibError
 from stylelib.logs.account import Account
 from stylelib.logs.fields import label
@@ -15,7 +15,7 @@ from stylelib.logs.names import plain
 from stylelib.logs.options import Options
 from stylelib.logs.order import in_order
 from stylelib.logs.requests import OPENING, last_requests, start_hashes
-from stylelib.logs.speakers import NOT_THE_CHAT, OTHER_EVENTS, truth
+from stylelib.logs.speakers import NOT_THE_CHAT, OTHER_EVENTS, Speakers, truth
 from stylelib.logs.store import SessionStore
 
 _ROUNDED = re.compile(r"\d[.,]?(\d*)E\+(1[1-9]|[2-9]\d)")
@@ -30,8 +30,10 @@ _WATCHED = 5_000  # sessions, among which to look for one that is the start of a
 class Conversations:
     """Makes a log's conversations once every record has been read, and counts them."""
 
-    def __init__(self, options: Options, account: Account) -> None:
-        self._options, self._account = options, account
+    def __init__(self, options: Options, account: Account, speakers: Speakers) -> None:
+        self._options, self._account, self._two_people = options, account, speakers.two_people
+        # With several names for the bot, their column can group the sessions.
+        self._field = speakers.field if len(self._bot_names()) > 1 else ""
         named = {plain(name) for name in (*options.user, *options.bot, *options.ignore)}
         self._user_may_be_staff = "user" not in named and not _STAFF & self._bot_names()
         account.speakers = {}  # They are heard again, as a session may change a speaker's side.
@@ -53,7 +55,7 @@ class Conversations:
                     if options.dates:
                         entries = [_with_iso_date(entry, readings[0]) for entry in entries]
                     self.numbers.append(number + split)
-                    self._hear(entries)
+                    self._hear(entries := self._with_sides(entries))
                     yield self._counted(_conversation(name, entries))
         if options.sample is not None:
             account.leave_out("messages outside the sample", count=store.messages - drawn)
@@ -79,6 +81,20 @@ class Conversations:
             if entry.speaker and plain(entry.role) == "user"
             else entry
             for entry in entries
+        ]
+
+    def _with_sides(self, entries: list[Entry]) -> list[Entry]:
+        """Of two people, the opener is the user. A column keeps who answered."""
+        if self._field:
+            return [e._replace(columns=e.columns | {self._field: e.role}) for e in entries]
+        if not self._two_people:
+            return entries
+        self._account.notes["Sessions of two people, whose opener was read as the user: {n}."] += 1
+        opener = entries[0].role
+        partner = {PARTNER: next((each.role for each in entries if each.role != opener), "none")}
+        return [
+            e._replace(speaker="user" if e.role == opener else "bot", columns=e.columns | partner)
+            for e in entries
         ]
 
     def _hear(self, entries: list[Entry]) -> None:

@@ -1,9 +1,11 @@
-"""The exports whose shape does not show which messages were said: ChatGPT, Claude and Intercom."""
+"""The exports whose shape does not show what was said: ChatGPT, Claude, Intercom and ConvoKit."""
 
+from pathlib import PurePath
 from typing import Any
 
 from stylelib.logs.account import Account
-from stylelib.logs.fields import label
+from stylelib.logs.fields import WHO, holds_a_chat, label
+from stylelib.logs.names import plain
 from stylelib.logs.options import BrokenRecord
 from stylelib.logs.trees import Node, branch
 
@@ -38,7 +40,8 @@ def _chatgpt(chat: dict[str, Any], account: Account) -> list[dict[str, Any]]:
         account.notes["Chats whose first messages are missing from the export: {n}."] += 1
     for _, _, message in kept:
         hidden = _at(message, "metadata", "is_visually_hidden_from_conversation")
-        if hidden or _at(message, "recipient") not in (None, "all"):
+        aside = _at(message, "channel") not in (None, "final")
+        if hidden or aside or _at(message, "recipient") not in (None, "all"):
             account.leave_out("hidden messages and tool calls")
         elif message:
             role, model = _at(message, "author", "role"), _at(message, "metadata", "model_slug")
@@ -66,3 +69,30 @@ def _claude(chat: dict[str, Any], account: Account) -> list[dict[str, Any]]:
         | {"attachments": m.get("attachments")}
         for m in messages
     ]
+
+
+class ConvoKit:
+    """Gives each utterance the fields of its speaker and its conversation, from their files."""
+
+    def __init__(self, speaker_column: str | None) -> None:
+        self._who = WHO | {plain(speaker_column or "")}
+        self._fields: dict[str, dict[str, Any]] = {"conversations": {}, "speakers": {}}
+
+    def took(self, name: str, table: Any) -> bool:
+        """Whether a file's first record is one of those tables. If so, it is kept."""
+        kind = PurePath(name).stem
+        rows = table.values() if kind in self._fields and isinstance(table, dict) else [None]
+        if taken := all(isinstance(row, dict) and not holds_a_chat(row) for row in rows):
+            self._fields[kind] = {key: row.get("meta", row) for key, row in table.items()}
+        return taken
+
+    def joined(self, said: Any) -> Any:
+        if not (any(self._fields.values()) and isinstance(said, dict)):
+            return said
+        chat = _at(self._fields, "conversations", label(said.get("conversation_id")))
+        # In an envelope, the chat's fields give way to a message's own of the same name.
+        about = {"attributes": chat}
+        for key, value in (_at(self._fields, "speakers", label(said.get("speaker"))) or {}).items():
+            about[key if plain(key) in self._who else f"speaker.{key}"] = value
+            about["participant"] = said["speaker"]
+        return about | said

@@ -20,8 +20,9 @@ _ENVELOPES = frozenset(
     "meta metadata data payload properties attributes kwargs request requestbody".split()
 )
 _KEPT_WHOLE = frozenset((*USUAL["text"], *USUAL["reply"], "mapping"))
-_WHO = frozenset((*USUAL["speaker"], *USUAL["is_user"], *USUAL["is_bot"]))
-_LIST_OF_RECORDS = re.compile(r"""^\s*(\[\s*\{\s*["']|\{\s*"messages")""")
+_FIELD_NAMES = _ENVELOPES.union(*USUAL.values())
+WHO = frozenset((*USUAL["speaker"], *USUAL["is_user"], *USUAL["is_bot"]))
+_LIST_OF_RECORDS = re.compile(r"""^\s*((\[\s*){1,2}\{\s*["']|\{\s*"messages")""")
 NESTED = frozenset((dict, list))
 REPLIES = ("children", "replies")
 
@@ -59,9 +60,18 @@ def from_json(value: Any, openings: tuple[str, ...]) -> Any:
         return value
 
 
+def unquoted(value: Any) -> Any:
+    """JSON that was encoded over again, as it was the first time."""
+    while (inner := from_json(value, ('"[', '"{', '"\\"'))) is not value:
+        value = inner
+    return value
+
+
 def looks_like_messages(value: Any) -> bool:
     if isinstance(value, str):
         return _LIST_OF_RECORDS.match(value) is not None
+    if isinstance(value, list) and value and isinstance(value[0], list):
+        value = value[0]
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
@@ -71,7 +81,7 @@ def list_in(value: Any) -> list[Any] | None:
         value = from_json(text, ("[", "{"))
         value = _from_python(text) if value is text else value
     if isinstance(value, dict):
-        value = transposed(value) or mapped_messages(value) or value.get("messages")
+        value = transposed(value) or value.get("messages") or mapped(value)
     return value if isinstance(value, list) else None
 
 
@@ -106,7 +116,7 @@ def flatten(record: dict[str, Any]) -> dict[str, Any]:
                 flat[f"{name}.{inner}" if inner in record or inner in flat else inner] = item
         elif plain(name) in _KEPT_WHOLE or transposed(value):
             flat[name] = value
-        elif messages := mapped_messages(value):
+        elif (messages := mapped(value)) and (len(messages) > 1 or is_message(messages[0])):
             flat[name] = messages
         else:
             for inner, item in flatten(value).items():
@@ -116,19 +126,30 @@ def flatten(record: dict[str, Any]) -> dict[str, Any]:
     return flat
 
 
-def mapped_messages(value: dict[str, Any]) -> list[dict[str, Any]]:
-    """The messages in a map from their ids to them, if that is what it is."""
-    if not all(map(is_message, value.values())):
+def mapped(value: dict[str, Any]) -> list[dict[str, Any]]:
+    """The messages or the chats in a map from their keys to them, if that is what it is."""
+    if all(map(is_message, value.values())):
+        part = "id"
+    elif all(map(holds_a_chat, value.values())) and _FIELD_NAMES.isdisjoint(map(plain, value)):
+        part = "session"
+    else:
         return []
+    items = ({"messages": item} if type(item) is not dict else item for item in value.values())
     return [
-        item if any(plain(name) in USUAL["id"] for name in item) else {**item, "id": key}
-        for key, item in value.items()
+        item if any(plain(name) in USUAL[part] for name in item) else {**item, part: key}
+        for key, item in zip(value, items, strict=True)
     ]
+
+
+def holds_a_chat(value: Any) -> bool:
+    if not isinstance(value, dict):
+        return looks_like_messages(value)
+    return "mapping" in value or any(map(looks_like_messages, value.values()))
 
 
 def is_message(value: Any) -> bool:
     names = set(map(plain, value)) if isinstance(value, dict) else set()
-    return not (names.isdisjoint(USUAL["text"]) or names.isdisjoint(_WHO))
+    return not (names.isdisjoint(USUAL["text"]) or names.isdisjoint(WHO))
 
 
 def _untagged(value: Any) -> Any:

@@ -27,8 +27,9 @@ from stylelib.logs.options import NotALog
 _SUFFIXES = tuple(".json .jsonl .ndjson .csv .tsv .txt .log .xlsx .parquet .gz .zip".split())
 _EXPORTED = re.compile(r"conversations(-\d+)?\.json")
 _BESIDE_AN_EXPORT = {"chat.html", "user.json", "users.json", "projects.json"}
+# In order of name, a ConvoKit corpus has the fields of its chats and speakers before its messages.
+_OF_CONVOKIT = ("conversations.json", "speakers.json", "utterances.json")
 FORMATS = "CSV, JSON, JSON Lines, .xlsx or Parquet"
-UNDECODABLE = "it has bytes that do not fit the file's encoding (see --encoding)"
 CHUNK = 1 << 20
 Lines = Iterator[tuple[int, str]]
 # What the standard library raises on a damaged, encrypted or exotic archive.
@@ -118,8 +119,10 @@ def _wanted(names: list[str], account: Account) -> list[str]:
         for name, path in paths.items()
         if not any(part.startswith((".", "__MACOSX", "~$")) for part in path.parts)
     }
-    wanted = [name for name, last in visible.items() if last == "utterances.jsonl"]
-    if not wanted and _BESIDE_AN_EXPORT & set(visible.values()):
+    wanted = []
+    if {"utterances.jsonl", "utterances.json"} & set(visible.values()):
+        wanted = [name for name, last in visible.items() if last.startswith(_OF_CONVOKIT)]
+    elif _BESIDE_AN_EXPORT & set(visible.values()):
         # The rest of an export is settings and uploads, which may look like logs.
         wanted = [name for name, last in visible.items() if _EXPORTED.fullmatch(last)]
     wanted = wanted or [
@@ -206,15 +209,19 @@ def decoded(file: File, encoding: str | None, account: Account) -> io.TextIOWrap
     return io.TextIOWrapper(file.stream, encoding or "utf-8", errors="stylelib.mark", newline="")
 
 
-def numbered_lines(text: IO[str], name: str) -> Lines:
+def numbered_lines(text: IO[str], name: str, account: Account) -> Lines:
     for number, line in enumerate(iter(lambda: text.readline(options.MAX_RECORD + 1), ""), 1):
         options.require_short(len(line), name, number)
-        # Joining files leaves their byte-order marks at the starts of lines.
-        yield number, line.lstrip("\ufeff")
+        if is_sound(line, f"{name}, line {number}", account):
+            # Joining files leaves their byte-order marks at the starts of lines.
+            yield number, line.lstrip("\ufeff")
 
 
-def undecodable(text: str) -> bool:
-    return not text.isascii() and SURROGATE.search(text) is not None
+def is_sound(text: str, where: str, account: Account) -> bool:
+    """Whether all of a text could be decoded. If not, it is a broken line."""
+    if not (sound := text.isascii() or not SURROGATE.search(text)):
+        account.broken(where, "it has bytes that do not fit the file's encoding (see --encoding)")
+    return sound
 
 
 def _is_utf8(stream: IO[bytes]) -> bool:

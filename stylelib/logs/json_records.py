@@ -8,11 +8,11 @@ from typing import IO, Any, NoReturn
 from stylelib.core.errors import StylelibError
 from stylelib.logs.account import Account
 from stylelib.logs.fields import from_json
-from stylelib.logs.files import CHUNK, UNDECODABLE, Record, numbered_lines, undecodable
+from stylelib.logs.files import CHUNK, Record, is_sound, numbered_lines
 from stylelib.logs.options import require_short
 
 _DECODER = json.JSONDecoder(strict=False)
-_OPENING = re.compile(r'\[\s*([\[{\]"]|$)|\{\s*(["}\']|$)')
+_OPENING = re.compile(r'\[\s*([\[{\]"]|$)|\{\s*(["}\']|$)|"[\[{]+\\')
 # A file that was pasted together may have comment lines, and the fences of a code block.
 _SPACE = re.compile(r"(?:[\s\ufeff]+|(?://|```)[^\r\n]*)*+")
 
@@ -45,11 +45,9 @@ def _cause(error: Exception) -> str:
 
 
 def _by_line(text: IO[str], name: str, account: Account) -> Iterator[Record]:
-    for number, line in numbered_lines(text, name):
+    for number, line in numbered_lines(text, name, account):
         where = f"{name}, line {number}"
-        if undecodable(line):
-            account.broken(where, UNDECODABLE)
-        elif _past_space(line, 0) < len(line):
+        if _past_space(line, 0) < len(line):
             try:
                 yield Record(where, _DECODER.decode(line.strip()))
             except (ValueError, RecursionError) as error:
@@ -83,9 +81,7 @@ class _Stream:
         value, end = self._decode()
         source, where = self._buffer[self._at : end], f"{self._name}, line {self._line}"
         self._move(end)
-        if undecodable(source):
-            self._account.broken(where, UNDECODABLE)
-        else:
+        if is_sound(source, where, self._account):
             yield Record(where, value, array)
 
     def _decode(self) -> tuple[Any, int]:

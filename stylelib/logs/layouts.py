@@ -3,30 +3,36 @@
 from functools import lru_cache, partial
 from typing import Any
 
+from stylelib.core.times import DateOrder, readings
 from stylelib.logs.account import Account, listed
 from stylelib.logs.exports import as_plain_chat
 from stylelib.logs.fields import (
     flatten,
     from_json,
+    holds_a_chat,
+    is_message,
     label,
     list_in,
     looks_like_messages,
-    mapped_messages,
+    mapped,
     transposed,
+    unquoted,
 )
 from stylelib.logs.messages import Context, Entry, MessageReader
 from stylelib.logs.names import plain
 from stylelib.logs.options import BrokenRecord, Options, Unrecognised
-from stylelib.logs.requests import OPENING, ResponseChains, opening_key
+from stylelib.logs.requests import OPENING, Chains, opening_key
+from stylelib.logs.runs import from_wide, unpaired
 from stylelib.logs.schema import Schema, schema_for
-from stylelib.logs.speakers import Speakers
-from stylelib.logs.speech import text_of, unwrapped
-from stylelib.logs.times import DateOrder, readings
-from stylelib.logs.transcripts import is_transcript, transcript
+from stylelib.logs.speakers import LABEL, Speakers
+from stylelib.logs.speech import text_of, texts_within, unwrapped
+from stylelib.logs.transcripts import in_a_cell, is_transcript
 from stylelib.logs.trees import Node, branch, nested_nodes, replies_to
 
 _LISTS_OF_OTHER_THINGS = ("tools", "functions", "toolcalls", "attachments", "files", "system")
 _CURRENT = ("currentid", "currentnode", "currentmessageid", "currentleafmessageuuid")
+_MAY_NAME_A_SPEAKER = ("id", "agent", "agentid", "participant", "person", "side", "uid")
+_MANY_CHATS = ("conversations", "chats", "dialogues", "dialogs", "sessions", "data")
 _FIRST_FEW = 50  # items of a list, among which one must be a message
 
 # For each message or event: its session's key if the record gives one, and the message if it is one
@@ -37,11 +43,12 @@ Fields = dict[str, Any]
 class Layouts:
     """Reads the records of one log."""
 
-    def __init__(self, options: Options, account: Account, chains: ResponseChains) -> None:
+    def __init__(self, options: Options, account: Account, chains: Chains) -> None:
         self._chosen, self._account, self._chains = options.columns, account, chains
         self.speakers, self.dates = Speakers(options, account), DateOrder(options.dates)
         self._messages = MessageReader(self.speakers, self.dates, account)
-        self._schema = lru_cache(maxsize=256)(partial(schema_for, chosen=options.columns))
+        self._schema = lru_cache(maxsize=256)(self._schema_for)
+        self._speaker_field = ""  # One that is known by its values, and not by its name
         self.unseen_columns = {part: name for part, name in options.columns.items() if name}
         self._chats = self._unnamed = 0
         self.begin_file("")
@@ -51,12 +58,14 @@ class Layouts:
         self._scope, self._chat_field = scope, ""
 
     def read(self, value: Any, context: Context) -> Found:
+        value = from_json(unquoted(value), ("{", "["))
         if isinstance(value, list):
-            return self._chat(value, context._replace(chat_time=None))
+            return self._chat(self._with_speakers(value), context._replace(chat_time=None))
         if not isinstance(value, dict):
             raise Unrecognised("it is neither a message nor a chat")
         value = as_plain_chat(value, self._account)
-        if not context.chat and (table := transposed(value)):
+        keyed = len(value) > 1 and not is_message(next(iter(value.values()))) and mapped(value)
+        if not context.chat and (table := transposed(value) or keyed):
             return [found for row in table for found in self.read(row, context)]
         record, schema = self.fields(value)
         for part in self.unseen_columns.keys() & schema.first if self.unseen_columns else ():
@@ -71,21 +80,35 @@ class Layouts:
             return self._chat_record(record, schema, *chat, context)
         if schema.is_pair or schema.is_message:
             return self._message(record, schema, context)
-        if messages := mapped_messages(value):
+        if (wide := from_wide(record, self.speakers)) is not record:
+            return self._chat_record(*self.fields(wide), "messages", wide["messages"], context)
+        if messages := mapped(value):
             return self.read(messages, context)
-        if value and all(looks_like_messages(item) or _is_chat(item) for item in value.values()):
-            keyed = ((item, Context(context.where, {}, label(key))) for key, item in value.items())
-            return [found for chat in keyed for found in self.read(*chat)]
         raise Unrecognised("it is neither a message nor a chat")
 
     def fields(self, value: Any) -> tuple[Fields, Schema]:
         """A record's fields and their schema. With no text, JSON in its cells may hold that."""
         record = flatten(value) if isinstance(value, dict) else {}
-        schema = self._schema(tuple(record))
-        if "text" in schema.first or schema.is_pair or "messages" in schema.first:
+        schema = self._schema(tuple(record), self._speaker_field)
+        if schema.is_message and "text" in schema.first:
             return record, schema
-        record = flatten({name: from_json(item, ('{"',)) for name, item in record.items()})
-        return record, self._schema(tuple(record))
+        record = {name: unquoted(item) for name, item in record.items()}
+        if "text" in schema.first and not self._speaker_field and "speaker" not in self._chosen:
+            self._speaker_field = next(filter(partial(self._names_a_side, record), record), "")
+        elif schema.first.keys().isdisjoint(("text", "messages")) and not schema.is_pair:
+            record = flatten({name: from_json(item, ('{"',)) for name, item in record.items()})
+            if "reply" in schema.first and any(texts_within(request := value.get("request"))):
+                record["request"] = request
+        return record, self._schema(tuple(record), self._speaker_field)
+
+    def _schema_for(self, names: tuple[str, ...], speaker: str) -> Schema:
+        schema = schema_for(names, self._chosen)
+        unnamed = speaker in names and "text" in schema.first and not schema.is_message
+        return schema_for(names, {**self._chosen, "speaker": speaker}) if unnamed else schema
+
+    def _names_a_side(self, record: Fields, field: str) -> bool:
+        name = label(record[field]) if plain(field) in _MAY_NAME_A_SPEAKER else ""
+        return bool(name and (LABEL.fullmatch(name) or self.speakers.known(name)))
 
     def _side(self, message: Any) -> str:
         """`user`, `bot`, `other`, or else the speaker's name."""
@@ -106,8 +129,13 @@ class Layouts:
 
     def _list_in(self, value: Any) -> list[Any] | None:
         if isinstance(value, str) and is_transcript(value, self.speakers):
-            return [said for _, said in transcript(enumerate(value.split("\n")), self.speakers)]
+            return in_a_cell(value, self.speakers)
         return list_in(value)
+
+    def _may_be_a_chat(self, value: Any) -> bool:
+        if isinstance(value, str) and is_transcript(value, self.speakers):
+            return len(in_a_cell(value, self.speakers)) > 1
+        return looks_like_messages(value)
 
     def _chat_in(self, record: Fields, schema: Schema) -> tuple[str, list[Any]] | None:
         """The field that holds the messages, known by its name or by its content, and them."""
@@ -117,10 +145,8 @@ class Layouts:
             named = [name for name in named if name == "messages"]
             others = [name for name in schema.found["prompt"] if looks_like_messages(record[name])]
         elif "messages" not in self._chosen:
-            lists = (name for name, value in record.items() if looks_like_messages(value))
+            lists = (name for name, value in record.items() if self._may_be_a_chat(value))
             others = [name for name in lists if plain(name) not in _LISTS_OF_OTHER_THINGS]
-            if len(others) == len(record) > 1 and not named:
-                return None  # A mapping from keys to chats.
             if path := _current_field(record).rpartition(".")[0]:
                 # Beside the whole tree, another list may hold one branch, and be out of date.
                 named = [name for name in others if name.startswith(f"{path}.")] + named
@@ -129,7 +155,7 @@ class Layouts:
                 self._chat_field = name
                 return name, messages
         try:
-            held = {name: list_in(record[name]) or [] for name in others}
+            held = {name: unpaired(self._list_in(record[name]) or []) for name in others}
         except BrokenRecord:
             if schema.is_pair:
                 return None  # A prompt that only starts like JSON.
@@ -142,7 +168,7 @@ class Layouts:
             chats = both
         if chats:
             self._chat_field = chats[0]
-            return chats[0], held[chats[0]]
+            return chats[0], self._list_in(record[chats[0]]) or []
         is_empty = self._chat_field in record and not label(record[self._chat_field])
         return (self._chat_field, []) if self._chat_field and is_empty else None
 
@@ -150,14 +176,15 @@ class Layouts:
         """Whether an item of a list is a message or a chat."""
         record, schema = self.fields(item)
         placed = schema.first.keys() & {"speaker", "session"} or self._side(item)
-        return bool(schema.is_message and placed) or schema.is_pair or _is_chat(record)
+        return bool(schema.is_message and placed) or schema.is_pair or holds_a_chat(record)
 
     def _chat_record(
         self, record: Fields, schema: Schema, field: str, messages: list[Any], context: Context
     ) -> Found:
         """A record whose `field` holds messages: a chat, or a request with its reply beside it."""
+        messages = messages if plain(field) in _MANY_CHATS else unpaired(messages)
         texts = map(text_of, messages)
-        messages = self._as_said(record, messages)
+        messages = self._as_said(record, self._with_speakers(messages))
         reply = next((name for name in schema.found["reply"] if record[name]), None)
         if reply and reply != field and messages and self._side(messages[-1]) in ("user", "other"):
             said = unwrapped(record[reply]) if isinstance(record[field], str) else record[reply]
@@ -180,9 +207,37 @@ class Layouts:
         found = self._chat(messages, inner._replace(key=key or OPENING))
         entries = [entry for _, entry in found if entry]
         alone = key or opening_key(entries, schema.part(record, "participant"))
-        if self._chains.take(record, schema, key, alone, entries):
+        if self._chains.take_request(record, schema, key, alone, entries):
             return []
         return [(alone if own == OPENING else own, entry) for own, entry in found]
+
+    def _with_speakers(self, messages: list[Any]) -> list[Any]:
+        """The messages, with the speakers that only their order or their first words show."""
+        if all(isinstance(each, str) for each in messages):
+            if is_transcript(text := "\n".join(messages), self.speakers):
+                return in_a_cell(text, self.speakers)
+            if not any(each.startswith("{") for each in messages):
+                messages = [{"text": each} for each in messages]
+        names = [plain(self.speakers.find(*self.fields(m))[1]) for m in messages]
+        if not messages or "speaker" in self._chosen:
+            return messages
+        # In corpora of tasks, the bot is called the system.
+        if set(names[::2]) != {"user"} or set(names[1::2]) != {"system"}:
+            if not all(map(self._is_bare, messages)):
+                return messages
+            self._account.cautions.add(
+                "These messages name no speakers, so a user and the bot were taken to speak in "
+                "turn, the user first. If users wrote them all, pass --column speaker="
+            )
+        return [{**each, "role": ("user", "bot")[at % 2]} for at, each in enumerate(messages)]
+
+    def _is_bare(self, message: Any) -> bool:
+        """Whether a message has its text, its place, and no field that may name a speaker."""
+        record, schema = self.fields(message)
+        placing = {schema.first.get(part) for part in ("text", "turn", "time", "session")}
+        rest = [(key, label(record[key])) for key in record.keys() - placing]
+        signs = (text if key in message else self.speakers.known(text) for key, text in rest)
+        return "text" in schema.first and not (schema.is_message or any(signs))
 
     def _as_said(self, record: Fields, messages: list[Any]) -> list[Any]:
         """A chat's messages along the branch that it names, and with the oldest first."""
@@ -210,8 +265,6 @@ class Layouts:
         self._chats += 1
         inner, key, found = context._replace(chat=self._chats), context.key, Found()
         for message in messages:
-            if isinstance(message, str):
-                raise Unrecognised("its messages are bare text, with no speakers")
             within = inner._replace(key=None) if isinstance(message, list) else inner
             for own, entry in self.read(message, within):
                 if own is None and key is None:
@@ -231,8 +284,11 @@ class Layouts:
         key = label(record[name]) if name else None
         if schema.is_pair and self._chosen.get("session") != "":
             named = key if own else context.key
-            if self._chains.take(record, schema, named, key or named, entries):
+            if self._chains.take_request(record, schema, named, key or named, entries):
                 return []
+        elif entries and entries[0].id and not (own or context.chat or "session" in self._chosen):
+            self._chains.take_message(entries[0], self._scope, key)
+            return []
         if name != own:
             self._account.cautions.add(
                 f"No column names the session, so all that one {name!r} said is one session. "
@@ -253,9 +309,3 @@ class Layouts:
 def _current_field(chat: Fields) -> str:
     """The field that names the last message of the branch that the user saw."""
     return next((name for name in chat if plain(name.rpartition(".")[2]) in _CURRENT), "")
-
-
-def _is_chat(value: Any) -> bool:
-    return isinstance(value, dict) and (
-        "mapping" in value or any(map(looks_like_messages, value.values()))
-    )

@@ -5,16 +5,19 @@ from operator import ne
 from typing import Any, NamedTuple
 
 from stylelib.core.thinking import without_thinking
+from stylelib.core.times import DateOrder, Readings, turn_number
 from stylelib.logs.account import Account, listed
-from stylelib.logs.fields import NESTED, SURROGATE, Cell, cell, label
+from stylelib.logs.fields import NESTED, SURROGATE, Cell, cell, from_json, label
 from stylelib.logs.options import MAX_MESSAGE, BrokenRecord
 from stylelib.logs.schema import Schema
 from stylelib.logs.speakers import UNSAID, Speakers
-from stylelib.logs.speech import text_of, unwrapped, without_widgets
-from stylelib.logs.times import DateOrder, Readings, turn_number
+from stylelib.logs.speech import ACTIONS, text_of, texts_within, unwrapped, without_widgets
 
 # Where a reply stands when its `content` is null.
 _INSTEAD = ("refusal", "audio.transcript")
+_LINK = ("id", "parent")
+_STAND_INS = dict.fromkeys(ACTIONS, "moves in a task, such as Submit-Deal")
+_STAND_INS["#NAME?"] = "messages that a spreadsheet took for formulas (#NAME?)"
 
 
 class Entry(NamedTuple):
@@ -65,7 +68,8 @@ class MessageReader:
             used = (field, first.get("text") if source in (None, *_INSTEAD) else None, source)
             said = [(speaker, record[source] if source else None)]
             if "parent" in first:
-                own, parent = schema.part(record, "id"), schema.part(record, "parent")
+                # A table turns 7 into 7.0 when its column has a gap.
+                own, parent = (schema.part(record, key).removesuffix(".0") for key in _LINK)
         self._explain(schema)
         link = first["parent"] if own else None
         columns = context.columns | schema.columns(record, *used, first.get("session"), link)
@@ -116,8 +120,8 @@ class MessageReader:
         if not text.strip():
             self._account.leave_out("messages with no text", count=0 if unsaid else 1)
             return ""
-        if text == "#NAME?":
-            self._account.leave_out("messages that a spreadsheet took for formulas (#NAME?)")
+        if text in _STAND_INS:
+            self._account.leave_out(_STAND_INS[text])
             return ""
         if not text.isascii() and SURROGATE.search(text):
             self._account.notes["Messages in which half an emoji was replaced: {n}."] += 1
@@ -142,6 +146,13 @@ class MessageReader:
 
 def _pair(record: dict[str, Any], prompt: str | None, reply: str | None) -> list[tuple[str, Any]]:
     said = [(side, record[name]) for side, name in (("user", prompt), ("bot", reply)) if name]
+    asked, answer = (from_json(record.get(name or ""), ('{"',)) for name in (prompt, reply))
+    if isinstance(answer, dict) and (typed := next(texts_within(asked, "text"), "")):
+        # A platform's response repeats the request, and may give its own text in several forms.
+        own = dict.fromkeys(text for text in texts_within(answer) if text != typed)
+        if text_of(answer) in ("", typed) and (own or isinstance(asked, dict)):
+            return [("user", typed), ("bot", "\n".join(own))]
+        said[0] = ("user", text_of(asked) or typed)
     # Tracing tools save both as JSON. One text in quotes is just a quotation.
     whole = [(side, unwrapped(text)) for side, text in said]
     if (prompt, reply) == ("input", "output") and all(map(ne, whole, said)):

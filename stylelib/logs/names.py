@@ -12,7 +12,7 @@ Chosen = Mapping[str, str]  # The columns that the user named, by part
 USUAL = {part: tuple(names.split()) for part, names in packaged("logs/names")["columns"].items()}
 # These name the speaker only where nothing else does.
 _VAGUE = ("direction", "source", "user", "username", "name")
-_MINOR = ("name", "thinking", "is_thought")
+_MINOR = ("name", "channel", "thinking", "is_thought")
 
 
 def folded(name: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from stylelib.core.errors import StylelibError, require_choice, require_count
+from stylelib.core.times import DATE_ORDERS
 
 MAX_MESSAGE = 1_000_000  # characters
 MAX_RECORD = 64_000_000  # characters in a line, a row or an element of a JSON array
@@ -14,7 +15,6 @@ RATIO_FROM = 100 * 10**6  # bytes
 MAX_ARCHIVE_DEPTH = 3
 
 PARTS = ("session", "speaker", "text", "turn", "time", "prompt", "reply", "messages", "participant")
-DATE_ORDERS = ("day-first", "month-first")
 
 
 class BrokenRecord(StylelibError):

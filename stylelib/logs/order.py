@@ -5,11 +5,10 @@ from operator import attrgetter
 from typing import Any
 
 from stylelib.core.errors import StylelibError
+from stylelib.core.times import DATE_ORDERS, DAY
 from stylelib.logs.account import Account, listed
 from stylelib.logs.messages import Entry
-from stylelib.logs.options import DATE_ORDERS
 from stylelib.logs.requests import REPEATS, merged
-from stylelib.logs.times import DAY
 from stylelib.logs.trees import Node, branch
 
 

@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from itertools import chain, dropwhile, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from stylelib.core.errors import StylelibError
 from stylelib.core.storage import PathLike, encodable
 from stylelib.logs import files, tables
 from stylelib.logs.account import Account, listed
 from stylelib.logs.conversations import Conversations
+from stylelib.logs.exports import ConvoKit
 from stylelib.logs.fields import list_in, looks_like_messages
 from stylelib.logs.files import File, Record
 from stylelib.logs.json_records import json_records
@@ -23,7 +24,7 @@ from stylelib.logs.log import Log
 from stylelib.logs.messages import Context, Entry
 from stylelib.logs.names import header_score, plain
 from stylelib.logs.options import BrokenRecord, NotALog, Options, Unrecognised
-from stylelib.logs.requests import ResponseChains
+from stylelib.logs.requests import Chains
 from stylelib.logs.store import SessionStore
 from stylelib.logs.transcripts import is_transcript, transcript_records
 
@@ -41,8 +42,9 @@ class Reader:
     def __init__(self, options: Options, account: Account) -> None:
         self._options, self._account = options, account
         self._store = SessionStore(options.sample, options.seed)
-        self._chains = ResponseChains(account)
+        self._chains = Chains(account)
         self._layouts = Layouts(options, account, self._chains)
+        self._convokit = ConvoKit(options.columns.get("speaker"))
         self._refusal: NotALog | None = None
         self._first: Any = None  # The record whose fields a refusal shows
 
@@ -51,10 +53,10 @@ class Reader:
             with closing(self._store), closing(self._chains.waiting):
                 name = self._read_source(source)
                 for key, entry in self._chains.joined():
-                    self._store.add(key, entry)
+                    self._store.add(key or self._refuse_no_session(name, self._first), entry)
                 self._require_sound(name)
                 readings = self._layouts.dates.possible("keep the rows' order with --column time=")
-                conversations = Conversations(self._options, self._account)
+                conversations = Conversations(self._options, self._account, self._layouts.speakers)
                 log = Log(name, conversations.of(self._store, readings), self._account)
         except sqlite3.OperationalError as error:
             raise StylelibError(
@@ -102,11 +104,11 @@ class Reader:
             return self._refuse(name, refusal)
         if records := json_records(text, name, account):
             return self._read_records(name, records, alone, is_table=False)
-        lines = dropwhile(lambda line: line[1].isspace(), files.numbered_lines(text, name))
+        lines = dropwhile(lambda line: line[1].isspace(), files.numbered_lines(text, name, account))
         head, speakers = list(islice(lines, tables.HEAD)), self._layouts.speakers
         headers = (header_score(tables.cells_of(line, chosen), chosen)[0] for _, line in head)
         if head and is_transcript(head[0][1], speakers) and not any(headers):
-            records = transcript_records(chain(head, lines), head[0][1], name, speakers, account)
+            records = transcript_records(chain(head, lines), head[0][1], name, speakers)
         else:
             records = tables.csv_records(chain(head, lines), name, chosen, account)
         return self._read_records(name, records, alone)
@@ -120,6 +122,8 @@ class Reader:
         strays: list[tuple[str, BrokenRecord]] = []
         first, spoke, keyed = None, False, None
         for where, value, array in records:
+            if first is None and not alone and self._convokit.took(name, value):
+                return
             first = first or value
             try:
                 found = self._messages_in(value, where)
@@ -158,7 +162,7 @@ class Reader:
 
     def _messages_in(self, value: Any, where: str) -> Found:
         try:
-            return self._layouts.read(value, Context(where, {}))
+            return self._layouts.read(self._convokit.joined(value), Context(where, {}))
         except RecursionError:
             raise BrokenRecord("it is nested too deeply") from None
 
@@ -168,11 +172,14 @@ class Reader:
             return
         others = set(map(plain, entry.columns.keys() - entry.stamps)) - set(_NEVER_A_SESSION)
         if alone and (others or self._layouts.fields(value)[1].is_pair):
-            raise StylelibError(
-                f"{name}: cannot tell which column names the session. {self._found(value)} "
-                "Name it with --column session=NAME, or leave NAME out if the file is one session."
-            )
+            self._refuse_no_session(name, value)
         self._account.notes["Files that name no session, each read as one session: {n}."] += 1
+
+    def _refuse_no_session(self, name: str, value: Any) -> NoReturn:
+        raise StylelibError(
+            f"{name}: cannot tell which column names the session. {self._found(value)} "
+            "Name it with --column session=NAME, or leave NAME out if the file is one session."
+        )
 
     def _refuse(self, name: str, refusal: NotALog) -> None:
         self._refusal = self._refusal or refusal

@@ -19,20 +19,22 @@ REPEATS = "messages that stand in the log twice"
 OPENING = "\0opening "
 
 Said = list[tuple[str, str]]
+Keys = tuple[str | None, str]  # The session that a record names, and its session if it joins none
 
 
-class ResponseChains:
-    """Holds requests that name the response before them until all are seen, in any order."""
+class Chains:
+    """Holds records that name the one before them until all are seen, in any order."""
 
     def __init__(self, account: Account) -> None:
         self._account, self.waiting = account, SessionStore()
         self._previous: dict[str, str] = {}
-        self._keys: dict[str, tuple[str | None, str]] = {}
+        self._keys: dict[str, Keys] = {}
+        self._messages = 0
 
     def __len__(self) -> int:
         return len(self._previous)
 
-    def take(
+    def take_request(
         self,
         record: dict[str, Any],
         schema: Schema,
@@ -40,32 +42,39 @@ class ResponseChains:
         alone: str | None,
         entries: list[Entry],
     ) -> bool:
-        """Whether a request may continue another, or be continued. If so, its entries are kept.
-
-        `key` is the session that it names, and `alone` its session if it joins no other.
-        """
+        """Whether a request may continue another, or be continued. If so, its entries are kept."""
         response = unwrapped(record.get(schema.first.get("reply", "")))
         about = response if isinstance(response, dict) else {}
         own = label(record.get("response_id") or about.get("id") or record.get("id"))
         if not own or not ("previous" in schema.first or own.startswith("resp_")):
             return False
+        previous = schema.part(record, "previous") or label(about.get("previous_response_id"))
+        # A request that holds only a tool's result is still a link.
+        self._keep(own, previous, (key, alone or own), entries or [Entry("", "", "", {})])
+        return True
+
+    def take_message(self, entry: Entry, scope: str, person: str | None) -> None:
+        """Keep a message that names no session. If few are replies, its person or file is one."""
+        self._messages += 1
+        parent = scope + entry.parent if entry.parent else ""
+        self._keep(scope + entry.id, parent, (None, person or scope), [entry])
+
+    def _keep(self, own: str, previous: str, keys: Keys, entries: list[Entry]) -> None:
         if own in self._previous:
             self._account.leave_out(REPEATS, count=len(entries))
-            return True
-        previous = schema.part(record, "previous") or label(about.get("previous_response_id"))
-        self._previous[own], self._keys[own] = previous, (key, alone or own)
-        # A request that holds only a tool's result is still a link.
-        for entry in entries or [Entry("", "", "", {})]:
+            return
+        self._previous[own], self._keys[own] = previous, keys
+        for entry in entries:
             self.waiting.add(own, entry)
-        return True
 
     def joined(self) -> Iterator[tuple[str, Entry]]:
         """Each entry with its session. Those of a chain are made replies to each other."""
         continued = set(self._previous.values())
         roots: dict[str, str] = {}
+        sparse = 3 * sum(map(self._previous.__contains__, self._previous.values())) < self._messages
         for _, own, entries in self.waiting.sessions():
-            key, alone = self._keys[own]
-            if not (parent := self._previous[own]) and own not in continued:
+            (key, alone), parent = self._keys[own], self._previous[own]
+            if sparse or not (parent or own in continued or self._messages):
                 yield from ((alone, entry) for entry in entries if entry.speaker)
                 continue
             root = self._root(own, roots)

@@ -27,13 +27,16 @@ _SAYING = re.compile(
 )
 # Events that can carry a speaker and a text, and yet were not said in the chat.
 _NOT_SAID = re.compile(
-    "typing|feedback|rating|reaction|(internal|private)?note|error|session(start|end)|slot"
+    "typing|feedback|rating|reaction|(internal|private|admin)?note(and.*)?|error|session(start|end)|slot"
     "|join(ed)?|(channel|group|room|chat|guild|member|user|agent|visitor|participant)+"
     "(join|joined|leave|left|topic|purpose|name|archive|unarchive)|pinned(item|message)"
 )
 _TRUTH = {"true": True, "yes": True, "y": True, "t": True, "1": True, "10": True}
 _TRUTH |= {"false": False, "no": False, "n": False, "f": False, "0": False, "00": False}
 _MOST_UNKNOWN = 1000
+_STEMS = "|".join(packaged("logs/names")["two_people"]["labels"].split())
+# Names one of two people, and does not say which is which: `agent_1`, `Speaker B`, `A`.
+LABEL = re.compile(rf"(?i:(?:[a-z]+_)?#?(?:{_STEMS})[ _-]?[012ab]#?)|[AB]")
 
 
 @lru_cache(maxsize=4096)
@@ -57,6 +60,7 @@ class Speakers:
         self._rest = ("bot" if options.user else "user") if one_side else None
         self.unknown: Counter[str] = Counter()
         self._first_unknown = ""
+        self.field = ""  # The column that names the speakers
 
     def named(self, name: str) -> str | None:
         """The side that the options give a name."""
@@ -101,10 +105,14 @@ class Speakers:
             event = schema.part(record, "event")
             has_text = any(text_of(record[each]).strip() for each in schema.found["text"])
             if has_text and name:
-                side = self._rest
-                if side is None and (name in self.unknown or len(self.unknown) < _MOST_UNKNOWN):
+                # Until `require_settled` has seen them all, unknown names have a side on trial.
+                opens = plain(name)[-1] in "01a" and name == next(iter(self.unknown), name)
+                opens = opens and not self._account.speakers
+                if not self._rest and (name in self.unknown or len(self.unknown) < _MOST_UNKNOWN):
                     self._first_unknown = self._first_unknown or where
                     self.unknown[name] += 1
+                if not (side := self._rest):
+                    return field, name, "user" if opens else "bot"
             elif has_text and plain(event) in ("", "message", "text"):
                 fault = BrokenRecord if names_a_speaker(schema.found) else Unrecognised
                 raise fault("it has a message but no speaker")
@@ -114,11 +122,13 @@ class Speakers:
             self._account.leave_out(NOT_THE_CHAT, name.casefold())
         elif side and name:
             self._account.heard(side, name)
+            self.field = schema.kept_as.get(field or "", self.field)
         return field, name, side if side and side != "other" else ""
 
     def _is_unsaid(self, record: dict[str, Any], schema: Schema) -> bool:
         """Whether a record is thinking, a notice or a tool's, whoever it names as its speaker."""
-        if "is_thought" in schema.first and truth(schema.part(record, "is_thought")):
+        aside = schema.part(record, "channel") == "commentary"
+        if aside or ("is_thought" in schema.first and truth(schema.part(record, "is_thought"))):
             self._account.leave_out(UNSAID, "thinking")
             return True
         for field in schema.found["notice"]:
@@ -128,10 +138,21 @@ class Speakers:
                 return True
         return False
 
+    @property
+    def two_people(self) -> bool:
+        """Whether the log's only speakers have labels that could be swapped."""
+        labels = sorted(map(plain, self.unknown))
+        stems, ends = {name[:-1] for name in labels}, "".join(name[-1] for name in labels)
+        # Bare numbers may be codes for the roles.
+        paired = len(stems) == 1 and ends in ("01", "12", "ab") and not labels[0].isdigit()
+        return paired and not self._account.speakers
+
     def require_settled(self, found: str) -> None:
         """Refuse unknown speakers, and options that name nobody. `found` lists the log's fields."""
         heard = self._account.speakers
-        if self.unknown:
+        # Whoever alone answers a speaker called human is not one.
+        human = [side == "user" and "human" in plain(n) for side in heard for n in heard[side]]
+        if self.unknown and not (self.two_people or (len(self.unknown) == 1 and human == [True])):
             names = [name for name, _ in self.unknown.most_common()]
             known = "".join(f" Read as {side}: {listed(heard[side], 5)}." for side in heard)
             raise StylelibError(

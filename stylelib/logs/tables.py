@@ -15,7 +15,7 @@ from stylelib.core.errors import StylelibError, import_extra, require_choice
 from stylelib.logs import options
 from stylelib.logs.account import Account, counted
 from stylelib.logs.fields import label
-from stylelib.logs.files import UNDECODABLE, Allowance, File, Lines, Record, undecodable
+from stylelib.logs.files import Allowance, File, Lines, Record
 from stylelib.logs.names import Chosen, candidates, header_score, plain
 
 HEAD = 50  # rows in which to look for the header
@@ -75,10 +75,7 @@ def _csv_rows(lines: Lines, name: str, header: str, chosen: Chosen, account: Acc
                 if len(taken) > 1:
                     # An editor that changes a file's line ends changes those inside its cells too.
                     cells = [value.replace(line_end, "\n") for value in cells]
-                if undecodable("".join(cells)):
-                    account.broken(where, UNDECODABLE)
-                else:
-                    yield where, cells
+                yield where, cells
                 taken.clear()
             return
         except csv.Error:
@@ -89,7 +86,7 @@ def _csv_rows(lines: Lines, name: str, header: str, chosen: Chosen, account: Acc
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
         # Tab-separated files are often written with no quoting at all.
-        bare = mark == "\t" and line.count(mark) == header.count(mark) and not undecodable(line)
+        bare = mark == "\t" and line.count(mark) == header.count(mark)
         if bare and len(taken) == 1 and line.count('"') % 2 == 0:
             yield f"{name}, line {number}", line.rstrip("\r\n").split(mark)
         else:

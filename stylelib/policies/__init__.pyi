@@ -19,5 +19,6 @@ from .core import State as State
 from .core import Turn as Turn
 from .core import chain as chain
 from .registry import grid as grid
+from .registry import own as own
 from .registry import parse as parse
 from .registry import register as register

@@ -45,7 +45,7 @@ def register(
 
     def decorate(factory: Callable[P, Policy]) -> Callable[P, Policy]:
         key, signature = factory.__name__, inspect.signature(factory)
-        if key in FAMILIES and FAMILIES[key].make.__module__.startswith("stylelib."):
+        if _is_ours(key):
             raise StylelibError(f"{key!r} is one of stylelib's own policies: choose another name.")
         for name in values:
             require_choice(f"parameter of {key}", name, signature.parameters)
@@ -62,6 +62,20 @@ def register(
         return make
 
     return decorate
+
+
+def own() -> list[Policy]:
+    """Each family that was registered outside stylelib: at its defaults, or else in mid-sweep."""
+    found = []
+    for key in (key for key in FAMILIES if not _is_ours(key)):
+        settings = inspect.signature(FAMILIES[key].make).parameters.values()
+        required, swept = any(one.default is one.empty for one in settings), grid(key)
+        found.append(swept[len(swept) // 2] if required else build(key, {}))
+    return found
+
+
+def _is_ours(key: str) -> bool:
+    return key in FAMILIES and FAMILIES[key].make.__module__.startswith("stylelib.")
 
 
 def build(key: str, params: Mapping[str, Any]) -> Policy:

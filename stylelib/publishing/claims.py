@@ -10,6 +10,7 @@ import pandas as pd
 from stylelib.core.digits import number
 from stylelib.core.errors import require_choice
 from stylelib.core.names import label
+from stylelib.core.storage import book_sources
 from stylelib.datasets import published
 from stylelib.publishing import chapters, kept, sources
 
@@ -29,7 +30,7 @@ class Claims:
 
     def __init__(self, **settings: object) -> None:
         papers = published("settings").iloc[0]
-        self._judged = all(value == papers[name] for name, value in settings.items())
+        self._judged = all(value == papers.get(name, "") for name, value in settings.items())
         self._rows: list[dict[str, Any]] = []
         self._topic, self._basis = "", ""
 
@@ -106,10 +107,14 @@ def stacked_claims() -> pd.DataFrame:
 
     A chapter with a cell tagged `claims` is run, unless this build has just judged its claims.
     """
-    every = map(chapters.Chapter.read, sources.notebooks(sources.find_book()))
+    root = sources.find_book()
+    # A build may leave chapters out, and their claims still count.
+    ours = [root / path.relative_to(book_sources()) for path in sources.notebooks(book_sources())]
+    paths = dict.fromkeys([*sources.notebooks(root), *filter(Path.exists, ours)])
+    every = map(chapters.Chapter.read, paths)
     checking, tables = [chapter for chapter in every if chapter.tagged("claims")], {}
     if built := os.environ.get(chapters.EXECUTED):
-        for chapter in checking:
+        for chapter in (one for one in checking if Path(built, one.path.name).exists()):
             run = chapters.Chapter.read(Path(built, chapter.path.name))
             if NOT_JUDGED not in set((table := kept.tables(run.notebook)["claims"])["verdict"]):
                 tables[chapter.name] = table

@@ -61,21 +61,18 @@ def rendered(template: str, /, **values: Any) -> str:
 def to_spec(chart: Any) -> dict[str, Any]:
     """An Altair chart as a Vega-Lite specification that holds its data."""
     altair = import_extra("altair", "book")
-    convert, converted = altair.data_transformers.get(), {}
+    converted = {}
 
     def once(table: Any) -> Any:
         """Layers share tables, which Altair would convert again for each."""
         if id(table) not in converted:
-            converted[id(table)] = convert(table)
+            converted[id(table)] = altair.to_values(table)
         return converted[id(table)]
 
     altair.data_transformers.register("once", once)
-    try:
-        # Altair checked each part as it was made; checking the whole again is slow.
-        with altair.data_transformers.enable("once"):
-            spec: dict[str, Any] = chart.to_dict(validate=False)
-    except altair.MaxRowsError as error:
-        raise StylelibError("A chart takes up to 5,000 rows. Aggregate the data first.") from error
+    # Altair checked each part as it was made; checking the whole again is slow.
+    with altair.data_transformers.enable("once"):
+        spec: dict[str, Any] = chart.to_dict(validate=False)
     return spec
 
 

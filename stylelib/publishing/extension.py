@@ -1,6 +1,7 @@
 """The Sphinx extension that `_config.yml` loads: our look, our scripts and the generated pages."""
 
 import os
+import posixpath
 import re
 import shutil
 from functools import cached_property, partial
@@ -17,6 +18,10 @@ from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferen
 from stylelib.publishing import embed, reference
 
 _GENERATORS = {"api": reference.api, "commands": reference.commands}
+_LINKS = (
+    re.compile(r"\[(?P<words>[^\[\]]+)\]\((?P<to>[\w./-]+)\.(?:md|ipynb)(?:#[\w-]*)?\)"),
+    re.compile(r'<a href=\\"(?P<to>[\w./-]+)\.html[#\w-]*\\">(?P<words>[^<]*)</a>'),
+)
 _GITHUB = "https://github.com"
 _OUR_FILES = ("parts.css", "site.css", "site.js", "icon.svg")
 # The theme's translations and source maps are never asked for.
@@ -28,6 +33,21 @@ def _generate(_: Sphinx, __: str, source: list[str]) -> None:
     source[0] = re.sub(
         r"(?m)^% (api|commands): (.+)$", lambda line: _GENERATORS[line[1]](line[2]), source[0]
     )
+
+
+def _is_left_out(app: Sphinx, page: str, target: str) -> bool:
+    """Whether a link leads to a page of the book that this build's table of contents lacks."""
+    name = posixpath.normpath(posixpath.join(posixpath.dirname(page), target))
+    exists = any(Path(app.srcdir, name + suffix).is_file() for suffix in (".md", ".ipynb"))
+    return exists and name not in app.env.found_docs
+
+
+def _unlink(app: Sphinx, page: str, source: list[str]) -> None:
+    """Keep just the words of links to such pages: in Markdown, and in a notebook's HTML."""
+    for link in _LINKS:
+        source[0] = link.sub(
+            lambda at: at["words"] if _is_left_out(app, page, at["to"]) else at[0], source[0]
+        )
 
 
 def _finish_page(app: Sphinx, name: str, _: str, context: dict[str, Any], __: object) -> None:
@@ -105,6 +125,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("autodoc-skip-member", _is_field)
     app.connect("builder-inited", _write_assets)
     app.connect("source-read", _generate)
+    app.connect("source-read", _unlink)
     app.connect("html-page-context", _finish_page, priority=900)
     app.connect("build-finished", _trim)
     app.add_css_file("parts.css", priority=900)

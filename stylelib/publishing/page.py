@@ -18,11 +18,14 @@ from stylelib.core.errors import StylelibError, StylelibWarning, import_extra, w
 from stylelib.core.names import label
 from stylelib.core.provenance import INPUTS
 from stylelib.datasets import CORPORA
+from stylelib.plugins import load_plugin
 from stylelib.publishing import embed, experiments, kept, markup
 from stylelib.publishing.claims import NOT_JUDGED, Claims, as_shown, stacked_claims
+from stylelib.publishing.inputs import loader, log_options
 from stylelib.publishing.markup import listed, plain
 from stylelib.publishing.parameters import Allowed, Value, check, meant, parsed
 from stylelib.publishing.tables import beside, table_html
+from stylelib.replays.describing import with_bibtex
 from stylelib.replays.protocol import OriginWarning
 
 _ipython = import_extra("IPython", "book")
@@ -36,6 +39,8 @@ __all__ = [
     "interval",
     "keep",
     "listed",
+    "loader",
+    "log_options",
     "measured",
     "number",
     "parameters",
@@ -61,6 +66,7 @@ class _Run:
     values: dict[str, Value] = field(default_factory=dict)
     warned: set[str] = field(default_factory=set)
     tables: set[str] = field(default_factory=set)
+    methods: str = ""  # Of the first table that says how it was made
 
 
 _run = _Run()
@@ -107,7 +113,8 @@ def parameters(*, allowed: Mapping[str, Allowed] | None = None, **values: Value)
     """Check the chapter's parameters and show their values, as in `parameters(kappa=kappa)`.
 
     `allowed` limits some of them: two numbers are an inclusive range, and strings are choices.
-    Names that chapters share, such as `kappa` and `seed`, have their ranges already.
+    Names that chapters share, such as `kappa` and `seed`, have their ranges already. A `plugin` is
+    loaded.
     """
     global _run
     draw_offline()
@@ -126,8 +133,12 @@ def parameters(*, allowed: Mapping[str, Allowed] | None = None, **values: Value)
         if types.get(name) is bool:  # Plain papermill passes `false` on as text.
             value = values[name] = shell.user_ns[name] = parsed(name, str(value), bool)
         check(name, value, types.get(name), (allowed or {}).get(name))
+    if plugin := values.get("plugin"):
+        load_plugin(str(plugin))
     _run = _Run(values)
-    shown = ", ".join(f"<code>{name} = {escape(repr(v))}</code>" for name, v in values.items())
+    shown = ", ".join(
+        f"<code>{name} = {escape(repr(v))}</code>" for name, v in values.items() if v != ""
+    )
     _show({"text/html": f'<p class="sl-parameters mathjax_ignore"><b>In use:</b> {shown}</p>'})
 
 
@@ -183,6 +194,7 @@ def keep(**tables: pd.DataFrame) -> None:
 
 def _keep(frame: pd.DataFrame, name: str, html: str) -> None:
     _run.tables.add(name)
+    _run.methods = _run.methods or frame.attrs.get("methods", "")
     _show({"text/html": html}, table=kept.to_dict(frame, name, _run.values))
 
 
@@ -220,8 +232,15 @@ def figure(charts: Any, *, alt: str, caption: str = "") -> None:
 
 
 def provenance() -> None:
-    """Show a folded note of what this run read, with its parameters and versions."""
+    """Show a folded note of what this run read, with its parameters, versions and methods."""
     versions = {"stylelib": __version__, "Python": platform.python_version()}
     versions |= {name: version(name) for name in _PACKAGES}
-    tables = sorted(_run.tables - {""})
-    widget("provenance", inputs=INPUTS, tables=tables, parameters=_run.values, versions=versions)
+    settings = ", ".join(
+        f"{name} = {value!r}" for name, value in _run.values.items() if value != ""
+    )
+    methods = with_bibtex(
+        f"We ran a chapter of stylelib {__version__} [@stylelib], a companion to Brandt (2025) "
+        f"[@brandt2025], with {settings or 'no parameters'}. {_run.methods}"
+    )
+    facts = {"inputs": INPUTS, "parameters": _run.values, "versions": versions, "methods": methods}
+    widget("provenance", tables=sorted(_run.tables - {""}), **facts)

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -30,13 +30,18 @@ def build(
     out: Path,
     settings: Mapping[str, str],
     *,
+    only: Sequence[str] = (),
     on_chapter: Callable[[str, Notebook], None],
 ) -> None:
-    """Build the book at `root` into `out`, and tell `on_chapter` of each as it is executed."""
+    """Build the book at `root` into `out`, and tell `on_chapter` of each as it is executed.
+
+    `only` names the chapters to build, in place of its table of contents.
+    """
     nbformat = import_extra("nbformat", "book")
     import_extra("jupyter_book", "book")
     _our_files(out)  # Refuse a wrong folder now, not after the work.
-    chapters = [Chapter.read(path) for path in sources.notebooks(root)]
+    paths = [sources.chapter_in(root, name) for name in dict.fromkeys(only)]
+    chapters = [Chapter.read(path) for path in paths or sources.notebooks(root)]
     check_settings(chapters, settings)
     # One that stacks the others' tables waits for them.
     last = [chapter for chapter in chapters if chapter.tagged("stacks")]
@@ -44,6 +49,8 @@ def build(
     with tempfile.TemporaryDirectory(prefix="stylelib-book-") as folder:
         stage, runs = Path(folder).resolve() / "book", Path(folder, "runs")
         sources.copy_book(root, stage)
+        if paths:
+            _write_contents(stage, [path.relative_to(root) for path in paths])
         for chapter, executed in chain(
             execute_all(first, settings), execute_all(last, settings, **{EXECUTED: str(runs)})
         ):
@@ -57,6 +64,14 @@ def build(
             download = site / "_sources" / chapter.path.relative_to(root)
             storage.write_atomic(download, chapter.path.read_bytes())
         install(site, out)
+
+
+def _write_contents(stage: Path, chapters: list[Path]) -> None:
+    """A first page and a table of contents for some of the chapters."""
+    pages = [*(path.with_suffix("").as_posix() for path in chapters), "book/references"]
+    toc = {"format": "jb-book", "root": "contents", "chapters": [{"file": page} for page in pages]}
+    storage.write_json(stage / "_toc.yml", toc)
+    storage.write_atomic(stage / "contents.md", "# Chapters\n\n```{tableofcontents}\n```\n")
 
 
 def _render(stage: Path) -> Path:

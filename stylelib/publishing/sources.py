@@ -33,9 +33,10 @@ def notebooks(root: Path) -> list[Path]:
 
 def find_notebook(name: str) -> Path:
     """The notebook that a chapter's name, or a path, stands for."""
-    if name.endswith(".ipynb"):
-        return Path(name)
-    root = find_book()
+    return Path(name) if name.endswith(".ipynb") else chapter_in(find_book(), name)
+
+
+def chapter_in(root: Path, name: str) -> Path:
     known = {p.stem: p for part in ("book", "notebooks") for p in (root / part).glob("*.ipynb")}
     require_choice("chapter", name, sorted(known))
     return known[name]

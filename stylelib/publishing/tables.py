@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from html import escape
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -47,11 +48,26 @@ def beside(ours: pd.DataFrame, paper: pd.DataFrame, metrics: Sequence[str]) -> p
     return table
 
 
-def _cells(frame: pd.DataFrame, column: str, digits: int) -> list[str]:
-    texts = map(escape, written(frame, column, digits))
-    if column not in estimates(frame):
-        return list(texts)
-    return [re.sub(r"\[.*", r'<span class="sl-interval">\g<0></span>', text) for text in texts]
+class Column(NamedTuple):
+    heading: str
+    cells: list[str]
+    is_number: bool
+
+
+def printed(
+    frame: pd.DataFrame, digits: int | Mapping[str, int], headers: Mapping[str, str] | None
+) -> dict[str, Column]:
+    """Each column as text, with an interval's ends in the cell of their estimate."""
+    folded = {f"{name}_{end}" for name in estimates(frame) for end in ("low", "high")}
+    return {
+        name: Column(
+            (headers or {}).get(name, _heading(name)),
+            written(frame, name, digits if isinstance(digits, int) else digits.get(name, 3)),
+            pd.api.types.is_numeric_dtype(frame[name]) and frame[name].dtype != bool,
+        )
+        for name in map(str, frame)
+        if name not in folded
+    }
 
 
 def _linked(text: str, target: object) -> str:
@@ -71,17 +87,16 @@ def table_html(
     frame = flat(frame)
     for name in link or ():
         require_choice("column", name, frame.columns)
-    folded = {f"{name}_{end}" for name in estimates(frame) for end in ("low", "high")}
     columns = []
-    for name in frame:
-        if name in folded or (link and name == link[1] != link[0]):
+    for name, (heading, texts, is_number) in printed(frame, digits, headers).items():
+        if link and name == link[1] != link[0]:
             continue
-        cells = _cells(frame, name, digits if isinstance(digits, int) else digits.get(name, 3))
+        cells = list(map(escape, texts))
+        if is_number:
+            cells = [re.sub(r"\[.*", r'<span class="sl-interval">\g<0></span>', c) for c in cells]
         kind = "prose" if any(len(cell) > _PROSE_LENGTH for cell in cells) else "label"
-        if pd.api.types.is_numeric_dtype(frame[name]) and frame[name].dtype != bool:
-            kind = "number"
         if link and name == link[0]:
             cells = list(map(_linked, cells, frame[link[1]]))
-        columns.append(((headers or {}).get(name, _heading(name)), kind, cells))
+        columns.append((heading, "number" if is_number else kind, cells))
     template = "publishing/static/table"
     return rendered(template, columns=columns, rows=len(frame), caption=caption_html)

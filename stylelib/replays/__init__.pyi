@@ -1,3 +1,7 @@
+from .describing import methods as methods
+from .matching import dial_of as dial_of
+from .matching import matched as matched
+from .matching import turned_to as turned_to
 from .path import Path as Path
 from .path import simulate as simulate
 from .protocol import Protocol as Protocol

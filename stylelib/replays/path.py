@@ -10,7 +10,7 @@ import pandas as pd
 from stylelib.core.dialogue import find_feature
 from stylelib.core.errors import StylelibError, advising_a_copy, require_choice
 from stylelib.core.geometry import Array, read_only
-from stylelib.metrics import METRICS, TURN_METRICS, Metric, Turns
+from stylelib.metrics import METRICS, OWN, TURN_METRICS, Metric, Turns
 from stylelib.policies import Policy, Turn
 from stylelib.policies.classic import CACHE_HIT
 from stylelib.policies.core import advance
@@ -91,8 +91,9 @@ class Path:
         return self.stage.session_means(surprise)
 
 
-def named_metrics(metrics: Metrics) -> dict[str, str | Metric]:
-    """Each metric under the name of its column."""
+def named_metrics(metrics: Metrics | None) -> dict[str, str | Metric]:
+    """Each metric under the name of its column. None is ours, and all that were registered."""
+    metrics = (*METRICS, *OWN) if metrics is None else metrics
     if isinstance(metrics, Mapping):
         pairs = list(metrics.items())
     else:
@@ -102,7 +103,8 @@ def named_metrics(metrics: Metrics) -> dict[str, str | Metric]:
     named: dict[str, str | Metric] = {}
     for name, metric in pairs:
         if not callable(metric):
-            require_choice("metric", metric, METRICS)
+            require_choice("metric", metric, (*METRICS, *OWN))
+            metric = OWN.get(metric, metric)
         if not isinstance(name, str) or name == "<lambda>":
             raise StylelibError("A metric needs a name: use def, or pass {'name': function}.")
         if name in _NOT_FOR_A_METRIC or named.setdefault(name, metric) != metric:

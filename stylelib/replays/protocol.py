@@ -110,12 +110,16 @@ class Protocol:
         if "baseline" in (self.scaler, self.persona) and not len(data.baseline):
             raise StylelibError(
                 f"{data.name} has no bot turns to take a persona from. Give some example replies: "
-                "`--examples FILE` to stylelib replay, frontier or report, or `examples=` to "
-                "stylelib.load. A chapter needs a log with replies."
+                "`--examples FILE` to a command, or `examples` to stylelib.load or a chapter."
             )
         space = StyleSpace.fit(self._scaler_rows(data), data.vectorizer, data.features)
         if self.persona == "baseline":
             persona = space.with_persona(data.baseline).persona
+            if data.borrowed:
+                warn(
+                    f"{data.borrowed}, so the persona is {data.persona}. "
+                    "Give replies in your bot's voice with --examples FILE, or as `examples`."
+                )
         elif data.features == FEATURES:
             persona = space.standardise(AUTHORS_ARCHETYPE)
         else:

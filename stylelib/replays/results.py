@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,10 @@ from numpy.typing import ArrayLike
 from stylelib.core.dialogue import Dialogues
 from stylelib.core.errors import StylelibError, require_choice
 from stylelib.core.geometry import Array
-from stylelib.metrics import COSINES, DISTANCES, METRICS
+from stylelib.metrics import COSINES, DISTANCES, METRICS, OWN
 from stylelib.policies import Policy, paper, parse
 from stylelib.prompts import PromptMap
+from stylelib.replays.describing import described
 from stylelib.replays.path import ENTROPY, Metrics, Path, named_metrics, simulate
 from stylelib.replays.protocol import Protocol
 from stylelib.replays.stage import Stage, prepare
@@ -28,8 +30,14 @@ class Replay:
     """The result of `replay` or `observe`: by policy, by session and by turn."""
 
     def __init__(
-        self, stage: Stage, paths: Mapping[str, Callable[[], Path]], metrics: Metrics
+        self,
+        stage: Stage,
+        paths: Mapping[str, Callable[[], Path]],
+        metrics: Metrics | None,
+        *sentences: str,
+        **facts: Any,
     ) -> None:
+        self._sentences, self._facts = sentences, facts  # For a paragraph of methods
         self._stage, self._paths, self._metrics = stage, paths, named_metrics(metrics)
         # Only the sessions' means are kept. The paths are far larger, and quick to run again.
         self._means = np.empty((len(self._metrics), len(paths), len(stage)))
@@ -71,10 +79,10 @@ class Replay:
             baseline = baseline.spec if baseline.spec in names else baseline.name
         require_choice("baseline", baseline, names)
         differences = self._means - self._means[:, [names.index(baseline)]]
-        return self._table(differences, resamples, seed, clusters)
+        return self._table(differences, resamples, seed, clusters, baseline)
 
     def _table(
-        self, means: Array, resamples: int, seed: int, clusters: ArrayLike | None
+        self, means: Array, resamples: int, seed: int, clusters: ArrayLike | None, first: str = ""
     ) -> pd.DataFrame:
         by_session = means.reshape(-1, len(self._stage)).T
         people = self._stage.people if clusters is None else clusters
@@ -83,7 +91,13 @@ class Replay:
         for row, metric in enumerate(self._metrics):
             for name, values in interval.columns(metric).items():
                 table[name] = values.reshape(self._means.shape[:2])[row]
-        return pd.DataFrame(table)
+        how = (
+            *self._sentences,
+            *["paired"] * bool(first),
+            "intervals" if clusters is None else "groups",
+        )
+        facts: dict[str, Any] = self._facts | {"resamples": resamples, "seed": seed, "first": first}
+        return described(pd.DataFrame(table), self._stage, *how, **facts)
 
     @cached_property
     def sessions(self) -> pd.DataFrame:
@@ -128,7 +142,7 @@ def replay(
     *,
     protocol: str | Protocol | None = None,
     sessions: ArrayLike | None = None,
-    metrics: Metrics = METRICS,
+    metrics: Metrics | None = None,
     window: int = 1,
     prompts: PromptMap | None = None,
 ) -> Replay:
@@ -142,16 +156,19 @@ def replay(
         protocol: `robust` (the default), `published`, or a `Protocol`.
         sessions: A mask over `data.sessions`, to replay others than the data set's usual ones.
         metrics: Names, or functions such as those of `stylelib.metrics`, whose names become their
-            columns; or a mapping from the columns' names. By default all of ours.
+            columns; or a mapping from the columns' names. By default all of ours, and any that
+            you registered.
         window: Policies see the mean of the user's last `window` styles.
         prompts: The map from styles to instructions, for churn, legibility and entropy.
     """
     stage = staged(data, protocol, sessions)
+    named = named_policies(paper() if policies is None else policies)
     paths = {
         name: partial(simulate, stage, policy, prompts=prompts, window=window)
-        for name, policy in named_policies(paper() if policies is None else policies).items()
+        for name, policy in named.items()
     }
-    return Replay(stage, paths, metrics)
+    how = "policies", *["window"] * (window > 1)
+    return Replay(stage, paths, metrics, *how, policies=named.values(), window=window)
 
 
 def observe(
@@ -159,18 +176,19 @@ def observe(
     *,
     protocol: str | Protocol | None = None,
     sessions: ArrayLike | None = None,
-    metrics: Metrics = _OBSERVABLE,
+    metrics: Metrics | None = None,
 ) -> Replay:
     """Measure the bot's real replies as `replay` measures a policy, under the name `observed`.
 
     A log does not show the bot's cache or its prompts, so their metrics cannot be had.
     """
-    stage, wanted = staged(data, protocol, sessions), named_metrics(metrics)
+    stage = staged(data, protocol, sessions)
+    wanted = named_metrics((*_OBSERVABLE, *OWN) if metrics is None else metrics)
     if stage.data.is_user.all():
         raise StylelibError(f"{stage.data.name} has no bot turns to observe.")
     for name in wanted.keys() & METRICS:
         require_choice("metric of real replies", name, _OBSERVABLE)
-    return Replay(stage, {OBSERVED: partial(Path, stage, stage.replies)}, wanted)
+    return Replay(stage, {OBSERVED: partial(Path, stage, stage.replies)}, wanted, "observed")
 
 
 def staged(

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 from stylelib.core.dialogue import Dialogues
 from stylelib.core.errors import StylelibError, require_between, require_count
 from stylelib.core.geometry import Mask
-from stylelib.metrics import METRICS
 from stylelib.policies import Policy, grid
 from stylelib.policies.registry import FAMILIES
 from stylelib.prompts import PromptMap
+from stylelib.replays.describing import described
 from stylelib.replays.path import Metrics, named_metrics, simulate
 from stylelib.replays.protocol import Protocol
 from stylelib.replays.results import Policies, as_list, replay, staged
@@ -51,7 +51,7 @@ def sweep(
     *,
     protocol: str | Protocol | None = None,
     sessions: ArrayLike | None = None,
-    metrics: Metrics = METRICS,
+    metrics: Metrics | None = None,
 ) -> pd.DataFrame:
     """A row for each policy: its name, its settings and each metric's mean over sessions.
 
@@ -72,7 +72,7 @@ def sweep(
     # A policy of one's own may well call a setting `step` or `drift`.
     settings = settings.rename(columns={name: f"{name}_setting" for name in wanted})
     table = settings.join(pd.DataFrame(means, columns=list(wanted)))
-    return table.assign(efficient=pareto(table))
+    return described(table.assign(efficient=pareto(table)), stage, "sweep", settings=len(tried))
 
 
 def pareto(table: pd.DataFrame, x: str = "stability", y: str = "synchrony") -> Mask:

@@ -3,21 +3,20 @@
 import math
 from typing import NamedTuple
 
-import pandas as pd
-
-from stylelib.core.digits import estimate, interval, number
+from stylelib.core.digits import estimate, number
 from stylelib.core.names import label
 from stylelib.core.storage import packaged
 from stylelib.report.findings import Findings
 from stylelib.report.groups import FEWEST_IN_A_GROUP
 from stylelib.report.outcomes import FEWEST_RATED
-from stylelib.report.scores import LEAST
+from stylelib.report.scores import LEAST, matches_register, scripted
+from stylelib.report.standouts import standing_out
 
 # Conventions, for reading the scores. Chat models that are not told to adapt follow by about 0.1,
 # and their tone jumps in about a fifth of replies.
 MODERATE, STRONG = 0.15, 0.3
-MATCHED = 0.75  # Topics can dilute the score of a bot that wholly takes on a user's register.
 STEADY, JUMPY = 0.1, 0.3
+STABLE = 0.8  # Below this, stability seems to contradict a steady tone.
 SCRIPTED = 0.8  # The share of replies that are the usual one for their place.
 
 _UNPROVEN = "No study has yet shown that people notice these scores"
@@ -35,7 +34,7 @@ _SAME_REASON = Answer("Cannot tell,", "for the same reason.")
 def answers(found: Findings) -> dict[str, Answer]:
     """Each question that this report asks, with its answer."""
     asked = {
-        "Does the bot follow its users?": following(found),
+        f"Does the {found.who} follow its users?": following(found),
         "Is its own tone steady?": steadiness(found),
     }
     if found.groups:
@@ -53,11 +52,18 @@ def following(found: Findings) -> Answer:
         return Answer("Cannot tell.", "Too few chats are alike in length to be compared.")
     if _follows(found):
         verdict = f"Yes, {_how_strongly(found)}."
-        meaning = "The bot follows its users' style more than chance would."
-        if _matches_register(found):
-            meaning = "The bot is about as casual or as formal as each user is."
+        meaning = f"The {found.who} follows its users' style more than chance would."
+        if matches_register(found.stage):
+            meaning = f"The {found.who} is about as casual or as formal as each user is."
+    elif bot["stock"] and bot["with_topics"] - max(bot["following"], 0) >= least:
+        verdict = "No: it picks stock lines." if found.canned else "Only in its stock lines."
+        meaning = (
+            f"{bot['stock']:.0%} of its replies repeat another. Counting them would give "
+            f"{number(bot['with_topics'], 2)}, but the choice of topic explains that: a complaint "
+            "gets the apology. So each line is compared with itself."
+        )
     elif bot["following_high"] < 0 and bot["following"] <= -least:
-        verdict, meaning = "No, the opposite.", "The bot moves away from its users' style."
+        verdict, meaning = "No, the opposite.", f"The {found.who} moves away from its users' style."
     elif max(-bot["following_low"], bot["following_high"]) < 2 * least:
         verdict, meaning = "No.", "How a user writes makes little or no difference to the replies."
     else:
@@ -86,10 +92,15 @@ def steadiness(found: Findings) -> Answer:
         verdict = "This log does not settle it."
     else:
         verdict = "Yes." if rate < STEADY else "Mostly." if rate < JUMPY else "No."
+    looser = (
+        f" Its stability is just {number(bot['stability'], 2)} because that counts seven more "
+        "features, such as sentence length and sentiment, which move with the topic."
+    )
     return Answer(
         verdict,
         f"Within a chat, {rate:.0%} of its replies are markedly more casual or more formal than "
         f"the one before, against {bot['users_jump_rate']:.0%} of its users' messages."
+        + looser * (verdict in ("Yes.", "Mostly.") and bool(bot["stability"] < STABLE))
         + _if_groups_differ(found, "jump_rate"),
     )
 
@@ -106,33 +117,7 @@ def groups(found: Findings) -> Answer:
         verdict = "No clear change over time." if by.starts else "No clear difference."
         why = "Any gap could be luck, or is too small to matter. A small log can miss a real one."
         return Answer(verdict, why)
-    return _firm_difference(found, table[table["firm"]], over_time=bool(by.starts))
-
-
-def _firm_difference(found: Findings, firm: pd.DataFrame, over_time: bool) -> Answer:
-    """The clearest difference in the first score that has one, and how else its sides differ."""
-    words = dict(_WORDING["scores"])
-    if found.outcome:
-        name = found.outcome.name
-        words["outcome"] = name, f"has a lower {name}", f"has a higher {name}"
-    firm = firm.sort_values("score", key=lambda s: s.map(list(words).index), kind="stable")
-    lead = firm.iloc[0]
-    same = firm[(firm["first"] == lead["first"]) & (firm["second"] == lead["second"])]
-    # The higher group is named first, or the later time.
-    sign = -1 if lead.difference < 0 and not over_time else 1
-    subject, other = (lead["first"], lead["second"])[::sign]
-    if over_time:
-        subject += ", the bot" if found.bot else ", the typical user"
-    elif not found.bot:
-        subject = f"In {subject}, the typical user"
-    way, *also = (words[row.score][1 + (sign * row.difference > 0)] for row in same.itertuples())
-    ends = sorted([sign * lead.difference_low, sign * lead.difference_high])
-    size = interval(sign * lead.difference, *ends, digits=2)
-    return Answer(
-        f"{subject} {way} than {other}.",
-        f"The difference in {words[lead.score][0]} is {size}."
-        + (f" Besides, it {' and '.join(also)}." if also else ""),
-    )
+    return Answer(*standing_out(found, table[table["firm"]]))
 
 
 def outcome(found: Findings) -> Answer:
@@ -141,12 +126,14 @@ def outcome(found: Findings) -> Answer:
     if found.outcome_tests is None:
         needed = f"It takes {FEWEST_RATED} people with an outcome, and this log has {found.rated}."
         return Answer("Cannot tell.", needed)
-    tests, name = found.outcome_tests.dropna(subset="p"), found.outcome.name
+    tests, name = found.outcome_tests.dropna(subset="p"), found.outcome.column
     if tests.empty:
-        why = "Among chats of the same length, either the bot's scores or the outcome never differ."
+        why = "Among chats of the same length, either the scores or the outcome never differ."
         return Answer("Cannot tell.", why)
     figures = " and ".join(f"{estimate(t, 'rho')} for {t.measure}" for _, t in tests.iterrows())
     detail = f"The correlation, from −1 to 1, is {figures}."
+    if found.outcome.order:
+        detail += f" The order used: {found.outcome.order}."
     links = ", and ".join(
         f"more {test.measure} goes with a {'higher' if test.rho > 0 else 'lower'} {name}"
         for test in tests[tests["firm"]].itertuples()
@@ -159,6 +146,9 @@ def outcome(found: Findings) -> Answer:
 def advice(found: Findings) -> Answer:
     if found.choice is None:
         return Answer("No policy is recommended,", "as this log can give no verdict.")
+    if found.canned:
+        why = "Its replies are stock lines, and it takes a language model to act on a prompt."
+        return Answer("No prompt will help this bot.", f"{why} To change its tone, edit the lines.")
     if found.policy is None or found.rivals is None:
         return Answer("No policy is recommended:", f"no setting tried has {found.limits_in_words}.")
     if found.policy.name == "static":
@@ -170,10 +160,8 @@ def advice(found: Findings) -> Answer:
     churn = found.rivals["prompt_churn"].iloc[0]
     how_often = f", changed about once in {max(round(1 / churn), 1):,} turns" if churn > 0 else ""
     said = [f"It {does}. Your prompt gains an instruction on tone{how_often}."]
-    if _is_scripted(found):
-        said.append("A script cannot act on that: it takes a language model to reword the replies.")
-    elif _follows(found) and _how_strongly(found) == "strongly":
-        said.append("The bot already follows, so the change would be that it does so gradually.")
+    if _follows(found) and _how_strongly(found) == "strongly":
+        said.append(f"The {found.who} already follows, so the change is that it does so gradually.")
     elif found.bot and found.bot["jump_rate_low"] > JUMPY:
         said.append("But the replies' jumps in tone are the thing to fix first.")
     if not found.choice.holds:
@@ -187,13 +175,9 @@ def _follows(found: Findings) -> bool:
     return bool(bot) and bot["following_low"] > 0 and bot["following"] >= LEAST["following"]
 
 
-def _matches_register(found: Findings) -> bool:
-    return min(found.habits["slope"], found.habits["fit"]) >= MATCHED
-
-
 def _how_strongly(found: Findings) -> str:
     bot = found.bot
-    if bot["following"] >= STRONG or _matches_register(found):
+    if bot["following"] >= STRONG or matches_register(found.stage):
         return "strongly"
     if bot["following_low"] < MODERATE and bot["following_high"] > STRONG:
         return "though this log cannot say how strongly"
@@ -201,7 +185,7 @@ def _how_strongly(found: Findings) -> str:
 
 
 def _is_scripted(found: Findings) -> bool:
-    return bool(found.bot) and found.habits["scripted"] >= SCRIPTED and not _follows(found)
+    return scripted(found.stage) >= SCRIPTED and not _follows(found)
 
 
 def _if_groups_differ(found: Findings, score: str) -> str:

@@ -34,14 +34,18 @@ class Commands(NamedTuple):
 
 def render(found: Findings, commands: Commands) -> str:
     """The whole page."""
+    recommended = found.policy and not found.canned
+    title = "How partners adapt their style" if found.who == "partner" else _TITLE
     body = embed.rendered(
         "report/page",
         found=found,
         commands=commands,
         answers=answers.answers(found),
         # The study has neither text to replay nor a vectorizer for a live chat.
-        can_go_live=found.policy and found.stage.data.vectorizer != STUDY_VECTORIZER,
-        has_own_prompt=found.settings.get("base_prompt", BASE_PROMPT) != BASE_PROMPT,
+        can_go_live=recommended and found.stage.data.vectorizer != STUDY_VECTORIZER,
+        recommended=recommended,
+        has_own_prompt=commands.written
+        and found.settings.get("base_prompt", BASE_PROMPT) != BASE_PROMPT,
         figures=figures,
         tables=tables,
         embed=embed,
@@ -50,10 +54,10 @@ def render(found: Findings, commands: Commands) -> str:
         table_html=table_html,
         label=label,
         with_ends=with_ends,
-        title=_TITLE,
+        title=title,
         version=__version__,
         example_model=EXAMPLE_MODEL,
         fewest_in_a_group=groups.FEWEST_IN_A_GROUP,
         short_turn=scores.SHORT,
     )
-    return embed.document(_TITLE, body, css=embed.static("report.css"))
+    return embed.document(title, body, css=embed.static("report.css"))

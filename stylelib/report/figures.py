@@ -68,4 +68,4 @@ def each_policy(found: Findings) -> dict[str, Any]:
 
 
 def _real_bot(found: Findings) -> pd.DataFrame | None:
-    return pd.DataFrame([{"policy": "observed", **found.bot}]) if found.bot else None
+    return pd.DataFrame([{"policy": found.stage.data.replier, **found.bot}]) if found.bot else None

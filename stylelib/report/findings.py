@@ -1,7 +1,8 @@
 """Everything that the report says about a log, computed once."""
 
+import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from stylelib.controller import Controller, default_space
-from stylelib.core.dialogue import Dialogues
+from stylelib.core.dialogue import Conversation, Dialogues, utterance_key
 from stylelib.core.errors import StylelibError, StylelibWarning, require_count, warn
 from stylelib.core.geometry import Indices
 from stylelib.core.names import label
@@ -24,7 +25,7 @@ from stylelib.prompts import PromptMap
 from stylelib.replays.stage import Stage, prepare
 from stylelib.replays.sweeps import LIMITS, Recommendation, given_limits, recommend, sweep
 from stylelib.report import doubts, scores
-from stylelib.report.groups import Groups, Text, group
+from stylelib.report.groups import Groups, group
 from stylelib.report.outcomes import FEWEST_RATED, Outcome, read_outcome
 from stylelib.vectorizers.language import LanguageWarning
 
@@ -32,6 +33,11 @@ from stylelib.vectorizers.language import LanguageWarning
 DEFAULT_LIMITS = {"min_stability": 0.95}
 # Hundreds of settings are tried, each a turn at a time, so only on this much of a log.
 SWEPT_TURNS, SWEPT_LENGTH = 50_000, 200
+CANNED = 0.8  # The share of replies that are stock lines, in a bot that cannot take a prompt.
+# What a template fills in: numbers, addresses, and names in mid-sentence.
+_SLOT = re.compile(r"(?<!\S)[^\s\d@]*+[\d@]\S*|(?<=[a-z,] )[A-Z][a-z]+")
+
+Text = Callable[[], Iterable[Conversation]]
 
 
 @dataclass(kw_only=True)
@@ -46,6 +52,7 @@ class Findings:
         doubts: Reasons not to lean on the figures.
         no_verdict: Why the log can answer no question. Empty if it can.
         persona: Where the persona came from, in words.
+        replies: By turn, a number that replies in the same words share.
         saved_space: Whether the space was given, and not fitted to this log.
         settings: Those of the controller to write, such as its `base_prompt`.
         bot: The real replies' means and intervals; empty if the log has no replies.
@@ -59,6 +66,7 @@ class Findings:
     doubts: list[str]
     no_verdict: str
     persona: str
+    replies: Indices
     saved_space: bool
     limits: dict[str, float]
     settings: Mapping[str, Any]
@@ -70,17 +78,21 @@ class Findings:
 
     def __post_init__(self) -> None:
         stage, seed = self.stage, self.seed
-        self.swept, self.bot = _part_to_sweep(stage, seed), scores.real_bot(stage, seed)
+        by = self.groups
+        lines = scores.stock_lines(stage, self.replies, by.names if by else None)
+        self.swept, self.bot = _part_to_sweep(stage, seed), scores.real_bot(stage, lines, seed)
+        self.canned = self.bot.get("stock", 0) >= CANNED
+        self.who = "partner" if stage.data.two_people else "bot"
         self.comparison = self.differences = self.outcome_tests = None
-        if by := self.groups:
-            self.scores = scores.session_scores(stage, by.names)
+        if by:
+            self.scores = scores.session_scores(stage, by.names, lines)
             if self.outcome:
                 self.scores["outcome"] = self.outcome.values
             self.pairs = {} if self.no_verdict else by.pairs(stage.people)
             self.comparison = scores.by_group(stage, self.scores, by.names, by.order)
-            self.differences = scores.group_differences(stage, self.scores, self.pairs)
+            self.differences = scores.group_differences(stage, self.scores, by.names, self.pairs)
         if self.outcome and self.bot and not self.no_verdict and self.rated >= FEWEST_RATED:
-            self.outcome_tests = scores.outcome_tests(stage, self.outcome.values, seed)
+            self.outcome_tests = scores.outcome_tests(stage, self.outcome.values, seed, lines)
 
     @property
     def rated(self) -> int:
@@ -98,10 +110,6 @@ class Findings:
             f"{label(LIMITS[name][0]).lower()} {bound(name, limit)}"
             for name, limit in self.limits.items()
         )
-
-    @cached_property
-    def habits(self) -> dict[str, float]:
-        return scores.habits(self.stage)
 
     @cached_property
     def styles(self) -> pd.DataFrame:
@@ -154,7 +162,9 @@ def examine(
     min_coherence: float | None = None,
     max_flip_rate: float | None = None,
     by: str | None = None,
+    show_groups: bool = False,
     outcome: str | None = None,
+    order: str | None = None,
     space: StyleSpace | None = None,
     settings: Mapping[str, Any] | None = None,
     dates: Any = None,
@@ -174,7 +184,11 @@ def examine(
     text: Text
     account = None
     if isinstance(source, Log) or not is_name(source):
-        source = source if isinstance(source, Log) else read_logs(source, dates=dates, **drawn)
+        reading = {
+            key: loading.pop(key) for key in read_logs.__kwdefaults__ or () if key in loading
+        }
+        if not isinstance(source, Log):
+            source = read_logs(source, dates=dates, **drawn, **reading)
         text, account, drawn = source.__iter__, source.account, {}
         doubts.require_usable(source, by, outcome)
     else:
@@ -188,6 +202,7 @@ def examine(
         data = load(source, **drawn, **loading)
         doubts.require_answers(data)
         stage, persona = _staged(data, space, loading.get("examples") is not None)
+        rated = read_outcome(stage.sessions, outcome, order or "") if outcome else None
     ours = [one for one in caught if issubclass(one.category, StylelibWarning)]
     found = [*dict.fromkeys(str(one.message) for one in ours), *doubts.about(stage, bool(account))]
     for doubt in found:
@@ -195,11 +210,11 @@ def examine(
     foreign = any(one.category is LanguageWarning for one in ours)
 
     if isinstance(source, Log):
-        numbers = np.array(source.numbers)
+        numbers, replies = _read_again(source, stage)
     else:
         keys = load(source, loading.get("vectorizer")).sessions["session"]
         numbers = np.flatnonzero(keys.isin(data.sessions["session"])) + 1
-    private: dict[str, Any] = {"quotes": quotes, "text": text}
+        replies = np.arange(len(stage.rows))
     return Findings(
         stage=stage,
         numbers=numbers,
@@ -208,32 +223,45 @@ def examine(
         doubts=[doubt for doubt in found if "STYLELIB_CACHE" not in doubt],
         no_verdict=doubts.why_no_verdict(stage, foreign),
         persona=persona,
+        replies=replies,
         saved_space=space is not None,
         limits=limits,
         settings={"vectorizer": loading.get("vectorizer"), **(settings or {})},
-        groups=group(stage.sessions, by, dates=dates, **private) if by else None,
-        outcome=read_outcome(stage.sessions, outcome, **private) if outcome else None,
+        groups=group(stage.sessions, by, named=show_groups or quotes, dates=dates) if by else None,
+        outcome=rated,
+        quotes=quotes,
+        text=text,
         seed=seed,
-        **private,
     )
+
+
+def _read_again(log: Log, stage: Stage) -> tuple[Indices, Indices]:
+    """Each loaded session's place in the log; and by turn, a number for its reply's words."""
+    loaded, numbers, said = set(stage.data.sessions["session"]), [], []
+    for number, chat in zip(log.numbers, log, strict=True):
+        if chat.key in loaded:
+            numbers.append(number)
+            said += [hash(utterance_key(_SLOT.sub("", turn.text))) for turn in chat.turns()]
+    if stage.data.is_user.all():
+        return np.array(numbers), np.arange(len(stage.rows))
+    return np.array(numbers), pd.factorize(np.array(said)[stage.rows + 1])[0]
 
 
 def _staged(data: Dialogues, space: StyleSpace | None, from_examples: bool) -> tuple[Stage, str]:
     """The stage, and where its persona came from."""
-    shipped, persona = default_space(), "the mean style of the bot's own replies"
-    if from_examples:
-        persona = f"the mean style of {len(data.baseline):,} example replies"
-        space = space and space.with_persona(data.baseline)
+    shipped = default_space()
+    if space and from_examples:
+        space = space.with_persona(data.baseline)
     elif space:
-        persona = "that of the saved space"
+        data = replace(data, persona="that of the saved space")
     elif not len(data.baseline) and data.vectorizer == shipped.vectorizer:
-        data = replace(data, baseline=shipped.to_raw(shipped.persona)[None])
-        persona = "the mean style of stylelib's example replies, from DUO's neutral bot"
-        warn(
-            f"This log has no bot turns, so the persona is not yours: it is {persona}. "
-            "Give replies in your bot's voice with --examples FILE."
+        data = replace(
+            data,
+            baseline=shipped.to_raw(shipped.persona)[None],
+            persona="the mean style of stylelib's example replies, from DUO's neutral bot",
+            borrowed="This log has no bot turns",
         )
-    return prepare(data, space=space), persona
+    return prepare(data, space=space), data.persona
 
 
 def _part_to_sweep(stage: Stage, seed: int) -> Stage:

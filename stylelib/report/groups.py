@@ -1,37 +1,33 @@
-"""Grouping sessions by a column, without giving away a key or a message that the column holds."""
+"""Grouping sessions by a column, without giving away a name or a message that the column holds."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from stylelib.core.dialogue import Conversation
 from stylelib.core.errors import StylelibError, require_choice
-from stylelib.core.geometry import Indices, Mask
+from stylelib.core.geometry import Indices
+from stylelib.core.storage import packaged
 from stylelib.logs.fields import label
-from stylelib.logs.names import USUAL, plain
+from stylelib.logs.names import plain
 from stylelib.report.periods import periods
-
-Text = Callable[[], Iterable[Conversation]]
 
 MOST_GROUPS = 12
 FEWEST_IN_A_GROUP = 5  # People
 # A log's values are stripped, so with the space at the end none can be taken for these.
 _NONE, _REST = "(no value) ", "(all others) "
-_PERSONAL = re.compile(
-    "(user|customer|client|visitor|participant|person|member|patient|student|account|sender|author"
-    "|speaker|owner|contact|device|order|ticket|first|last|full|nick|sur|display)?"
-    "(id|key|name|number|no|uuid|handle|login)?(column)?"
-    "|^.*(email|phone|address|token|secret|password|comment|title|subject|summary)s?|ip|text(column)?"
-)
-# A name for a kind of thing: a few short words, with no address, sentence or long run of digits.
-_CATEGORY = re.compile(r"[^\s@?!,]{1,48}( [^\s@?!,]{1,20}){0,3}")
-_KEY = re.compile(r"\d{5}|[0-9a-f]{12}|://|(\d+\.){3}\d|\d{3}\D\d{3}\D\d{3}", re.IGNORECASE)
-_RELEASE_DATE = re.compile(r"(?<!\d)20\d\d[01]\d[0-3]\d(?!\d)")
+_LABELS = {kind: names.split() for kind, names in packaged("report/wording")["labels"].items()}
+_OF_LABELS = re.compile(rf"(.*[\W_])?({'|'.join(_LABELS['columns'])})([\W_]?(name|id|slug|type))?")
+_OF_KEYS = re.compile(r"(.*[\W_])?(\w*id|key|ip|address|number|no|code|session|participant)")
+# A letter, a small number, a version such as 2.3.0.1, or a date.
+_PLAIN = re.compile(r"[a-z]|v?\d{1,3}(\.\d{1,4}){0,2}|v?\d(\.\d{1,2}){3}|20\d\d(-\d\d){0,2}")
+# A few short words, with no address or sentence.
+_SHORT = re.compile(r"[^\s@?!,]{1,48}( [^\s@?!,]{1,20}){0,3}")
+
+Sides = tuple[list[str], list[str]]
 
 
 @dataclass(frozen=True)
@@ -41,7 +37,7 @@ class Groups:
     Attributes:
         names: For each session, the name of its group.
         hidden: For each stand-in name, the real value.
-        starts: If the groups are weeks or months, when each starts, in order.
+        starts: If the groups are periods of time, when each starts, in order.
     """
 
     column: str
@@ -61,30 +57,32 @@ class Groups:
         sizes = pd.Series(people).groupby(self.names).nunique()
         return [n for n in self.order if sizes[n] >= FEWEST_IN_A_GROUP and n not in (_NONE, _REST)]
 
-    def pairs(self, people: Indices) -> dict[tuple[str, str], tuple[Mask, Mask]]:
-        """What to set against what: two sides' names, and their sessions.
+    def pairs(self, people: Indices) -> dict[tuple[str, str], Sides]:
+        """What to set against what: two sides' names, and the groups on each.
 
-        Every two groups are a pair. Over time, a lasting change sets the periods from one on
-        against those before, and a passing one sets a period against the others.
+        Every two groups are a pair. Over time, each run of periods and each two periods are set
+        against the rest, so that a change is found whether it lasts, passes or returns.
         """
         if not self.starts:
-            known = self.comparable(people)
-            sides = {(b, a): ([b], [a]) for a, b in combinations(known, 2)}
-        else:
-            known = list(self.starts)
-            sides = {
-                (f"From {name} on", "before"): (known[at:], known[:at])
-                for at, name in enumerate(known)
-            } | {
-                (f"In {name}", "at other times"): ([name], [n for n in known if n != name])
-                for name in known[1:-1]
-            }
-        codes, values = pd.factorize(self.names)
-        masks = {key: tuple(values.isin(side)[codes] for side in two) for key, two in sides.items()}
+            return {(b, a): ([b], [a]) for a, b in combinations(self.comparable(people), 2)}
+        known, found = list(self.starts), {}
+        during = "On" if "day " in known[0] else "In"
+        for at in range(1, len(known)):
+            found[f"From {known[at]} on", "before"] = known[at:]
+        for start, end in combinations(range(1, len(known)), 2):
+            run = known[start:end]
+            when = f"From {run[0]} to {run[-1]}" if run[2:] else f"{during} {' and '.join(run)}"
+            found[when, "at other times"] = run
+        for first, second in combinations(range(len(known)), 2):
+            if second > first + 1 and (first, second) != (0, len(known) - 1):
+                two = [known[first], known[second]]
+                found[f"{during} {' and '.join(two)}", "at other times"] = two
+        members = pd.Series(people).groupby(self.names).agg(lambda own: set(own.unique()[:50]))
+        sides = {key: (own, [n for n in known if n not in own]) for key, own in found.items()}
         return {
             key: two
-            for key, two in masks.items()
-            if all(len(pd.unique(people[side])) >= FEWEST_IN_A_GROUP for side in two)
+            for key, two in sides.items()
+            if all(len(set().union(*members[side])) >= FEWEST_IN_A_GROUP for side in two)
         }
 
 
@@ -92,7 +90,7 @@ def find_column(by: str, columns: Iterable[str]) -> str:
     known = list(columns)
     if known == ["session"] and by != "session":
         raise StylelibError(f"Cannot use {by!r}: this log has no other columns.")
-    alike = [name for name in known if plain(name) == plain(by)]
+    alike = [name for name in known if plain(name) in (plain(by), f"{plain(by)}column")]
     column = alike[0] if alike and by not in known else by
     try:
         require_choice("column", column, known)
@@ -106,18 +104,14 @@ def values_of(sessions: pd.DataFrame, column: str) -> pd.Series:
     return sessions[column].astype(object).where(sessions[column].notna(), None).map(label)
 
 
-def group(
-    sessions: pd.DataFrame, by: str, *, quotes: bool, text: Text, dates: str | None = None
-) -> Groups:
+def group(sessions: pd.DataFrame, by: str, *, named: bool, dates: str | None = None) -> Groups:
+    """Unless they are to be `named`, groups are lettered if they could be people or their words."""
     column = find_column(by, sessions.columns)
     values = values_of(sessions, column)
     if found := periods(column, values, MOST_GROUPS, dates):
         return Groups(column, found.names.fillna(_NONE), starts=found.starts)
-    counts = values[values != ""].value_counts()
-    kept = list(counts.index[:MOST_GROUPS])
-    private = not quotes and (
-        _names_people(column) or _mostly_distinct(counts) or gives_away(kept, sessions, text)
-    )
+    kept = list(values[values != ""].value_counts().index[:MOST_GROUPS])
+    private = not (named or _are_labels(column, kept))
     shown = {
         value: f"Group {chr(ord('A') + rank)}" if private else value
         for rank, value in enumerate(kept)
@@ -126,31 +120,11 @@ def group(
     return Groups(column, names, {name: value for value, name in shown.items() if private})
 
 
-def _names_people(column: str) -> bool:
-    name = plain(column)
-    return bool(_PERSONAL.fullmatch(name)) or name in (*USUAL["session"], *USUAL["participant"])
-
-
-def _mostly_distinct(counts: pd.Series) -> bool:
-    """Keys and free text seldom repeat. A handful of sessions may well have a value each."""
-    return bool(len(counts) > 50 or (len(counts) > 3 and np.median(counts) < 2))
-
-
-def gives_away(values: list[str], sessions: pd.DataFrame, text: Text) -> bool:
-    for value in values:
-        if not _CATEGORY.fullmatch(value) or _KEY.search(_RELEASE_DATE.sub("", value)):
-            return True
-    # Ratings from 1 to 5 are no secret just because the sessions are numbered too.
-    words = [value for value in values if not value.isdigit()]
-    keys = [name for name in ("session", "participant") if name in sessions]
-    if sessions[keys].isin(words).any(axis=None):
-        return True
-    return bool(words) and _all_said(set(words), text())
-
-
-def _all_said(values: set[str], chats: Iterable[Conversation]) -> bool:
-    """Whether the column copies messages. One label that a user happened to type is no sign."""
-    unsaid = set(values)
-    for chat in chats:
-        unsaid.difference_update(message.text.strip() for message in chat.messages)
-    return not unsaid or any(" " in value for value in values - unsaid)
+def _are_labels(column: str, values: list[str]) -> bool:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).lower()
+    if _OF_LABELS.fullmatch(words):
+        return all(map(_SHORT.fullmatch, values))
+    plainly = (
+        _PLAIN.fullmatch(text) or text in _LABELS["values"] for text in map(str.lower, values)
+    )
+    return all(plainly) and not _OF_KEYS.fullmatch(words)

@@ -1,4 +1,4 @@
-"""A column of times, as weeks or months."""
+"""A column of times, as days, weeks or months."""
 
 import re
 from typing import NamedTuple
@@ -6,10 +6,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from stylelib.core.errors import StylelibError
+from stylelib.core.times import DAY, DateOrder, number
 from stylelib.logs.names import USUAL, plain
-from stylelib.logs.times import DateOrder, as_date, number
 
-_LONGEST_IN_WEEKS = pd.Timedelta(weeks=8)
+_LONGEST_IN_DAYS, _LONGEST_IN_WEEKS = pd.Timedelta(days=10), pd.Timedelta(weeks=8)
 _NAMED_FOR_A_TIME = re.compile(r"^.*(date|time|stamp|edat|edon)(utc|ms)?|day|week|month")
 # From 2001 to 2100, in seconds. Clocks, weekdays and counts read as times before these.
 _PLAUSIBLE = (978_307_200, 4_102_444_800)
@@ -25,7 +25,7 @@ class Periods(NamedTuple):
 
 
 def periods(column: str, values: pd.Series, few: int, dates: str | None) -> Periods | None:
-    """Weeks, or months if the log is long. None unless the column holds times.
+    """Days, weeks or months, as the log's span suits. None unless the column holds times.
 
     Unless its name says so, a `few` dates are taken for labels, as a model's releases are, and
     numbers for keys.
@@ -46,11 +46,20 @@ def periods(column: str, values: pd.Series, few: int, dates: str | None) -> Peri
     first, last = moments.quantile([0.02, 0.98])  # A stray date does not make a log long.
     if last - first > _LONGEST_IN_WEEKS or all(map(_MONTH.fullmatch, distinct)):
         start, form = moments.dt.to_period("M").dt.start_time, "{:%B %Y}"
+    elif last - first <= _LONGEST_IN_DAYS:
+        start, form = moments.dt.floor("D"), "{0:%A} {0.day} {0:%B %Y}"
     names = {day: form.format(day) for day in sorted(start.dropna().unique())}
     return Periods(start.map(names), {name: day for day, name in names.items()})
 
 
 def _seconds(values: pd.Series, column: str, order: DateOrder) -> pd.DataFrame:
     """Each value as a time, if its day comes first and if its month does."""
-    table = pd.DataFrame([order.read(as_date(value), column) for value in values], dtype=float)
+    table = pd.DataFrame([order.read(_as_date(value), column) for value in values], dtype=float)
     return table.where(table.ge(_PLAUSIBLE[0]) & table.le(_PLAUSIBLE[1]))
+
+
+def _as_date(text: str) -> str | float:
+    """A time, with a number such as 20260105 or a spreadsheet's 46027 as its date."""
+    if (days := number(text)) and 36_892 <= days <= 73_051:  # From 2001 to 2100
+        return (days - 25_569) * DAY  # A spreadsheet counts from the end of 1899.
+    return re.sub(r"^(20\d\d)([01]\d)([0-3]\d)$", r"\1-\2-\3", text)

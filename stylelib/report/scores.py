@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 import stylelib as sl
+from stylelib.core.geometry import Indices
 from stylelib.core.names import with_ends
 from stylelib.prompts import PromptMap
 from stylelib.replays import Stage
+from stylelib.report.groups import Sides
 
 # How often each kind of finding may come out firm by luck alone. Together they make 5%.
 LUCK = {"following": 0.01, "groups": 0.02, "outcome": 0.02}
@@ -22,6 +24,10 @@ LEAST = {
     "rho": 0.05,
 }
 JUMP = 1 / 3  # Of informality's scale: the width of the paper's neutral register.
+MATCHED = 0.75  # Topics can dilute the score of a bot that wholly takes on a user's register.
+FEW_LINES = 6  # With no more stock lines than this, topics alone can seem to match a register.
+# The ends of each score's scale. Student's interval knows nothing of them.
+SCALES = {"following": (-1, 1), "jump_rate": (0, 1), "informality": (0, 1)}
 SHORT = 5  # Under so many words, a reply's features are mostly noise.
 
 
@@ -34,45 +40,72 @@ def tone(stage: Stage, styles: Any) -> pd.DataFrame:
     return turns.groupby(stage.session).mean()
 
 
-def session_scores(stage: Stage, within: pd.Series | None = None) -> pd.DataFrame:
+def stock_lines(stage: Stage, replies: Indices, groups: pd.Series | None) -> Indices:
+    """By turn, a number from 1 for a reply that the log repeats, and 0 for any other.
+
+    `replies` numbers each turn's reply by its words. A large stock that keeps to each user's
+    register is not picked by topic, and so counts as none.
+    """
+    lines = np.where(pd.Series(replies).duplicated(keep=False), replies + 1, 0)
+    group = np.zeros(len(stage)) if groups is None else groups.to_numpy()
+    for name in pd.unique(group):
+        own = (group == name)[stage.session]
+        if len(np.unique(lines[own])) > FEW_LINES and matches_register(stage.select(group == name)):
+            lines[own] = 0
+    return lines
+
+
+def matches_register(stage: Stage) -> bool:
+    """Whether the bot's informality in a chat moves with the user's, closely and nearly as far."""
+    column = stage.space.features.index("informality")
+    both = pd.DataFrame({"user": stage.users[:, column], "bot": stage.replies[:, column]})
+    usual = both.groupby(sl.chance.places(stage)).transform("mean")
+    chats = (both - usual).groupby(stage.session).mean()
+    (users, shared), (_, bots) = (chats.T @ chats).to_numpy()
+    return bool(shared >= MATCHED * max(users, np.sqrt(users * bots), 1e-9))
+
+
+def scripted(stage: Stage) -> float:
+    """The share of replies that are next to the usual one at their place in the chat."""
+    place, replies = sl.chance.places(stage), pd.DataFrame(stage.replies)
+    apart = sl.metrics.norm((replies - replies.groupby(place).transform("median")).to_numpy())
+    return float(pd.Series(apart < 0.5)[pd.Series(place).duplicated(keep=False)].mean())
+
+
+def session_scores(
+    stage: Stage, within: pd.Series | None = None, lines: Indices | None = None
+) -> pd.DataFrame:
     """For each session, the bot's following and its tone. With no bot, the users' tone."""
     if stage.data.is_user.all():
         return tone(stage, stage.users)
-    return tone(stage, stage.replies).assign(following=sl.chance.following(stage, within=within))
+    following = sl.chance.following(stage, within=within, lines=lines)
+    return tone(stage, stage.replies).assign(following=following)
 
 
-def real_bot(stage: Stage, seed: int) -> dict[str, float]:
+def _mean(scores: pd.Series, people: Indices, level: float = 0.95) -> dict[str, Any]:
+    """A score's mean and its interval, kept to its scale."""
+    name = str(scores.name)
+    ends = SCALES.get(name, (scores.min(), scores.max()) if name == "outcome" else (0, np.inf))
+    found = np.clip(sl.stats.t_interval(scores, clusters=people, level=level), *ends)
+    return dict(zip(with_ends(name), found, strict=True))
+
+
+def real_bot(stage: Stage, lines: Indices, seed: int) -> dict[str, float]:
     """The real replies' scores, and what to set them beside. Empty if there are no replies."""
     if stage.data.is_user.all():
         return {}
     own = sl.observe(stage).sessions[["stability", "coherence"]]
     cosines = sl.chance.partner_synchrony(stage).join(own)
     bot = dict(sl.stats.mean_table(cosines, clusters=stage.people, seed=seed).iloc[0])
-    scores, level = session_scores(stage), 1 - LUCK["following"]
+    scores = session_scores(stage, lines=lines)
     for name in ("following", "jump_rate"):
-        bot |= sl.stats.t_interval(scores[name], clusters=stage.people, level=level).columns(name)
+        bot |= _mean(scores[name], stage.people, 1 - LUCK["following"])
     mirror = sl.chance.partner_synchrony(stage, sl.policies.uncapped()).above_chance.mean()
-    users = tone(stage, stage.users).jump_rate.mean()
-    return bot | {"mirror": mirror, "users_jump_rate": users}
-
-
-def habits(stage: Stage) -> dict[str, float]:
-    """What kind of bot this is.
-
-    `scripted` is the share of replies that are next to the usual one at their place in the chat.
-    `slope` is how far its informality in a chat moves with the user's, and `fit` their correlation.
-    """
-    place, column = sl.chance.places(stage), stage.space.features.index("informality")
-    replies = pd.DataFrame(stage.replies)
-    apart = sl.metrics.norm((replies - replies.groupby(place).transform("median")).to_numpy())
-    scripted = pd.Series(apart < 0.5)[pd.Series(place).duplicated(keep=False)].mean()
-    both = pd.DataFrame({"user": stage.users[:, column], "bot": replies[column]})
-    chats = (both - both.groupby(place).transform("mean")).groupby(stage.session).mean()
-    (users, shared), (_, bots) = (chats.T @ chats).to_numpy()
-    return {
-        "scripted": scripted,
-        "slope": shared / max(users, 1e-9),
-        "fit": shared / max(np.sqrt(users * bots), 1e-9),
+    return bot | {
+        "mirror": min(mirror, 1.0),
+        "users_jump_rate": tone(stage, stage.users).jump_rate.mean(),
+        "stock": (lines > 0).mean(),
+        "with_topics": min(pd.Series(sl.chance.following(stage)).mean(), 1.0),
     }
 
 
@@ -85,35 +118,39 @@ def by_group(
         own = (names == name).to_numpy()
         row = {"group": name, "sessions": own.sum()}
         for score in scores:
-            found = sl.stats.t_interval(scores[score][own], clusters=stage.people[own])
-            row |= found.columns(score)
+            row |= _mean(scores[score][own], stage.people[own])
         rows.append(row)
     return pd.DataFrame(rows)
 
 
 def group_differences(
-    stage: Stage, scores: pd.DataFrame, pairs: Mapping[tuple[str, str], tuple[Any, Any]]
+    stage: Stage, scores: pd.DataFrame, groups: pd.Series, pairs: Mapping[tuple[str, str], Sides]
 ) -> pd.DataFrame:
-    """Each score's difference between each pair of sides, which are masks over the sessions.
+    """Each score's difference between each pair of sides.
 
     The intervals are widened for their number, by Bonferroni's rule. The clearest comes first.
     """
     level, rows = 1 - LUCK["groups"] / max(len(pairs) * scores.shape[1], 1), []
+    codes, known = pd.factorize(groups)
     for names, sides in pairs.items():
-        for score in scores:
-            first, second = (scores[score].where(side) for side in sides)
+        masks = [known.isin(side)[codes] for side in sides]
+        for score, values in scores.items():
+            first, second = (np.where(mask, values, np.nan) for mask in masks)
             gap = sl.stats.t_interval(first, second, clusters=stage.people, level=level)
             clarity = np.round(abs(gap.mean) / np.maximum(gap.high - gap.mean, 1e-9), 6)
-            firm = clarity > 1 and abs(gap.mean) >= LEAST.get(score, 0)
-            rows.append((*names, score, *gap, clarity, firm))
+            firm = clarity > 1 and abs(gap.mean) >= LEAST.get(str(score), 0)
+            most = 1 if score in SCALES else np.inf
+            rows.append((*names, score, *np.clip(gap, -most, most), clarity, firm))
     columns = ["first", "second", "score", *with_ends("difference"), "clarity", "firm"]
     table = pd.DataFrame(rows, columns=columns).dropna(subset="clarity")
     return table.sort_values("clarity", ascending=False, kind="stable", ignore_index=True)
 
 
-def outcome_tests(stage: Stage, outcome: pd.Series, seed: int) -> pd.DataFrame:
+def outcome_tests(
+    stage: Stage, outcome: pd.Series, seed: int, lines: Indices | None = None
+) -> pd.DataFrame:
     """Whether following and steadiness go with an outcome, among sessions of the same length."""
-    scores = session_scores(stage)
+    scores = session_scores(stage, lines=lines)
     measures = {"following": scores.following, "steadiness": 1 - scores.jump_rate}
     options: dict[str, Any] = {"clusters": stage.people, "strata": stage.lengths, "seed": seed}
     tests = pd.DataFrame(

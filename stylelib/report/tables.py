@@ -5,6 +5,7 @@ import pandas as pd
 
 from stylelib.core.names import label, with_ends
 from stylelib.core.storage import packaged
+from stylelib.datasets.doubts import NOT_ENGLISH
 from stylelib.datasets.outliers import OUTLIERS, count_outliers
 from stylelib.policies import Policy
 from stylelib.replays.sweeps import LIMITS, Recommendation
@@ -97,12 +98,13 @@ def counts(found: Findings) -> pd.DataFrame:
     """How much was read, replayed and left out."""
     data, stage, account = found.stage.data, found.stage, found.account
     users = int(data.is_user.sum())
-    rows = {"Sessions read": len(data)}
+    rows = {"Sessions read": len(data) + data.foreign}
     if account:
         rows["Messages read"] = account.user_messages + account.bot_messages
-    rows |= {"Users' turns": users, "Bot's turns": len(data.is_user) - users}
+    rows |= {"Users' turns": users, f"{found.who.title()}'s turns": len(data.is_user) - users}
     rows |= {"Sessions replayed": len(stage), "Users' turns replayed": len(stage.rows)}
     if account:
         rows |= {f"Left out: {kind}": count for kind, count in account.left_out.items()}
+        rows[f"Left out: {NOT_ENGLISH}"] = data.foreign
         rows[f"Left out: {OUTLIERS}"] = count_outliers(data)
     return pd.DataFrame(rows.items(), columns=["what", "count"])

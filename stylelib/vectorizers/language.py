@@ -1,13 +1,16 @@
 """Noticing input that is not English, for which the features mean little."""
 
+import re
 import string
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from stylelib.core.errors import StylelibWarning, warn
 from stylelib.vectorizers.function_words import is_function_word
 from stylelib.vectorizers.markup import without_markup
 
+_LETTERS = re.compile(r"[^\W\d_]+")
 _WARN_AT = 0.3
 _RUN = 40  # texts that are judged together
 _FEWEST_WORDS = 6
@@ -55,11 +58,26 @@ def _is_foreign(passage: str, least_lead: float = _LEAD) -> bool | None:
     return None if 0 < lead < least_lead else bool(lead)
 
 
+def is_english(texts: Sequence[str]) -> bool:
+    """Whether one speaker's side of a chat is English, or says too little to tell."""
+    some = texts[:: 1 + len(texts) // _RUN]
+    typed = _LETTERS.findall(" ".join(text[:300] for text in some).lower())
+    if sum(map(_is_telling, typed)) >= _PLAINLY_ENGLISH * len(typed):
+        return True
+    words = _words(some)
+    return not (words and _is_foreign(" ".join(words), _LEAD_ALONE))
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_telling(word: str) -> bool:
+    # The shortest function words, such as `a`, `me` and `no`, belong to many languages.
+    return len(word) > 2 and is_function_word(word)
+
+
 def looks_foreign(message: str) -> bool | None:
     """Whether one message seems not to be English. None when it says too little to tell."""
     words = _distinct_words([message])
-    # The shortest function words, such as `a`, `me` and `no`, belong to many languages.
-    english = sum(len(word) > 2 and is_function_word(word) for word in words)
+    english = sum(map(_is_telling, words))
     if english and english >= _PLAINLY_ENGLISH * len(words):
         return False
     return _is_foreign(" ".join(words), _LEAD_ALONE) if words else None

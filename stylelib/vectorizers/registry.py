@@ -1,6 +1,7 @@
 """From what a caller gave as `vectorizer=` to the vectorizer, its id and its features."""
 
 import hashlib
+from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any, Protocol
@@ -14,7 +15,7 @@ from stylelib.core.dialogue import (
     LIGHT_VECTORIZER,
     VectorizerId,
 )
-from stylelib.core.errors import require_choice
+from stylelib.core.errors import StylelibError, require_choice
 from stylelib.core.storage import hash_of
 from stylelib.vectorizers import fingerprint
 
@@ -29,6 +30,9 @@ class Transformer(Protocol):
 
 
 NameOrTransformer = str | Transformer
+Feature = Callable[[str], float]
+OWN_FEATURES: dict[str, Feature] = {}
+_EXTENDED = "default+"
 NAMES = ("default", "light", "paper")
 # These are known without the second that scikit-learn takes to import.
 _KNOWN = {known.spec: known for known in (DEFAULT_VECTORIZER, FIRST_DEFAULT, LIGHT_VECTORIZER)}
@@ -40,19 +44,43 @@ _PROBES = [
 ]
 
 
+def register(feature: Feature) -> Feature:
+    """Add a function from a text to a number to the features that a log is measured on."""
+    if not feature.__name__.isidentifier() or feature.__name__ in FEATURES:
+        raise StylelibError(f"A feature cannot be called {feature.__name__!r}: rename it.")
+    OWN_FEATURES[feature.__name__] = feature
+    return feature
+
+
+def with_own_features() -> str:
+    """The name of `default` with all the features that were registered."""
+    return "+".join(["default", *OWN_FEATURES])
+
+
+def _own(name: str) -> dict[str, Feature]:
+    names = name.split("+")[1:] if name.startswith(_EXTENDED) else []
+    for each in names:
+        require_choice("feature (name its file with --plugin)", each, OWN_FEATURES)
+    return {each: OWN_FEATURES[each] for each in names}
+
+
 def get(vectorizer: NameOrTransformer = "default") -> "Vectorizer":
     """The vectorizer of that name: `default`, `light`, `paper` or `paper:CLASSIFIER`.
 
-    `default:1` is version 1 of `default`, for what was stored under it.
+    `default:1` is version 1 of `default`, for what was stored under it. `default+NAME` adds a
+    feature that was registered.
     A vectorizer is returned as it is, and any other scikit-learn transformer is wrapped in one.
     """
     from stylelib.vectorizers.base import Adapted, Vectorizer
     from stylelib.vectorizers.default import DefaultVectorizer
     from stylelib.vectorizers.light import LightVectorizer
+    from stylelib.vectorizers.own import WithOwnFeatures
     from stylelib.vectorizers.paper import PaperVectorizer
 
     if not isinstance(vectorizer, str):
         return vectorizer if isinstance(vectorizer, Vectorizer) else Adapted(vectorizer)
+    if own := _own(vectorizer):
+        return WithOwnFeatures(own)
     if vectorizer.startswith("paper:"):
         return PaperVectorizer(vectorizer.removeprefix("paper:"))
     if vectorizer == FIRST_DEFAULT.spec:
@@ -86,14 +114,14 @@ def identify(vectorizer: NameOrTransformer) -> VectorizerId:
 def feature_names(vectorizer: NameOrTransformer) -> tuple[str, ...]:
     """The name of each column that a vectorizer gives."""
     if isinstance(vectorizer, str):
-        return FEATURES
+        return (*FEATURES, *_own(vectorizer))
     return tuple(map(str, get(vectorizer).get_feature_names_out()))
 
 
 def has_version(vectorizer: NameOrTransformer) -> bool:
     """Whether its vectors may be kept. Without a version, an edit could pass unnoticed."""
     if isinstance(vectorizer, str):
-        return True
+        return not _own(vectorizer)
     made = get(vectorizer)
     # A subclass that only inherits one of our ids has promised nothing about its own numbers.
     named_by = next(each for each in (made, *type(made).__mro__) if "id" in vars(each))

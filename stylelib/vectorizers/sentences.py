@@ -24,7 +24,7 @@ from stylelib.vectorizers.function_words import is_function_word, parts
 from stylelib.vectorizers.lexicons import kinds
 from stylelib.vectorizers.prose import prose as as_prose
 from stylelib.vectorizers.readability import syllables
-from stylelib.vectorizers.register import registers
+from stylelib.vectorizers.register_words import registers
 from stylelib.vectorizers.words import word_lists
 
 

@@ -10,8 +10,10 @@ from stylelib.datasets import conversations
 from stylelib.publishing import kept, outputs
 from stylelib.publishing.parameters import injected
 from tests.chapters.running import CHAPTERS
+from tests.plugin import PLUGIN
 
 NAME_A_MODEL = {"model", "base_url", "embedding_model"}
+OF_A_LOG = {"examples", "reading"}  # test_own_log.py sets these.
 OTHER = json.loads("""{
   "dataset": "duo", "corpus": "persona_chat", "seed": 1, "kappa": 50.0, "alpha": 0.3,
   "epsilon": 0.5, "radius": 2.0, "stability": 0.9, "min_stability": 0.8, "min_coherence": 0.2,
@@ -19,7 +21,8 @@ OTHER = json.loads("""{
   "sessions": 10, "turns": 3, "candidates": 4, "feature": "sentiment", "every": 3, "weight": 0.9,
   "chats": "terse_cook first_gig", "text": "Kind regards, <Kit>", "verdict": "differs",
   "reaction": -0.2, "effect": 0.5, "design": "within", "people": 40, "rating": "consistency",
-  "step": 0.5, "by": "prompt", "outcome": "rating", "quotes": true, "chat": 2, "protocol": "robust"
+  "step": 0.5, "by": "prompt", "outcome": "rating", "quotes": true, "chat": 2, "protocol": "robust",
+  "plugin": "mine.py", "order": "0 < 1 < 2 < 3 < 4"
 }""")
 INSTEAD = {
     "legibility": {"chat": "late_parcel", "protocol": "published"},
@@ -36,6 +39,7 @@ def with_a_log(tmp_path, monkeypatch):
     rows = [(n, "ab"[n % 2], n % 5, *message) for n, chat in chats for message in chat.messages]
     columns = ["conversation_id", "prompt", "rating", "role", "content"]
     pd.DataFrame(rows, columns=columns).to_csv(tmp_path / "chats.csv", index=False)
+    (tmp_path / "mine.py").write_text(PLUGIN)
     monkeypatch.chdir(tmp_path)
 
 
@@ -45,7 +49,7 @@ def test_a_chapter_runs_offline_with_every_parameter_changed(
     name, cli, tmp_path, no_data, with_a_log
 ):
     chapter, out = CHAPTERS[name], tmp_path / "run.ipynb"
-    values = {key: OTHER[key] for key in chapter.parameters.keys() - NAME_A_MODEL}
+    values = {key: OTHER[key] for key in chapter.parameters.keys() - NAME_A_MODEL - OF_A_LOG}
     values |= INSTEAD.get(name, {})
     defaults = injected(chapter.tagged("parameters"))
     assert [key for key, value in values.items() if value == defaults[key]] == []

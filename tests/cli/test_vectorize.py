@@ -71,7 +71,7 @@ def test_another_language_is_measured_with_a_warning(cli, tmp_path):
     [
         (None, [], "There is no file"),
         (b"%PDF-1.7", [], "not plain text"),
-        ("é é é\n".encode() + b"\xff", [], "Line 2"),
+        ("é é é\n".encode() + b"\xff", [], "line 2"),
         (b"hi", ["--encoding", "klingon"], "Unknown encoding"),
         (b"hi", ["--vectorizer", "lite"], "Did you mean 'light'"),
         (b"hi", ["--jobs", "0"], "jobs must be"),

@@ -45,7 +45,7 @@ def test_requests_with_no_key_are_joined_in_any_order(records):
     log = read_logs(records)
     assert sorted(texts(log)) == sorted(CHATS)
     assert len({chat.key for chat in log}) == 3
-    assert "joined by the history" in log.account.doubts()[0]
+    assert "joined by the history" in log.account.cautions.pop()
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -76,7 +76,7 @@ def test_however_records_overlap_every_message_is_kept_or_counted(chats):
 
 def test_chats_saved_again_as_they_grew_get_a_caution():
     grown = [{"messages": listed(CHATS[0][:end])} for end in (3, 4, 5, 6)]
-    assert "start of another" in read_logs(grown).account.doubts()[0]
+    assert "start of another" in read_logs(grown).account.cautions.pop()
     assert not read_logs([{"messages": listed(chat)} for chat in CHATS]).account.cautions
 
 
@@ -104,7 +104,7 @@ def test_a_trace_may_hold_its_input_and_output_as_json_strings(saved):
 @pytest.mark.parametrize("key", ["NULL", "undefined", "#N/A"])
 def test_a_key_that_stands_for_a_gap_gets_a_caution(key):
     log = read_logs([{"session": key, "role": "user", "text": "hi"}])
-    assert "word for a gap" in log.account.doubts()[0]
+    assert "word for a gap" in log.account.cautions.pop()
 
 
 def test_a_proxy_keeps_the_reply_in_a_response_body():

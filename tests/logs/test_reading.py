@@ -11,7 +11,8 @@ import pandas as pd
 import pytest
 
 from stylelib.core.errors import StylelibError
-from stylelib.logs import options, read_logs, session_columns
+from stylelib.datasets.building import session_columns
+from stylelib.logs import options, read_logs
 from tests.logs.writers import chatgpt, lines, said, table
 
 HEADER = "session,speaker,text\n"
@@ -128,7 +129,7 @@ def test_a_folder_of_overlapping_days(saved):
     saved(head + "a,user,hi,2025-01-01 23:59\na,bot,hello,2025-01-02 00:01\n", "logs/day9.csv")
     folder = saved("Exported by hand.", "logs/notes.txt").parent
     assert said(folder) == [PAIR]
-    assert "no chats were recognised" in " ".join(read_logs(folder).account.doubts())
+    assert "no chats were recognised" in " ".join(read_logs(folder).account.cautions)
 
 
 def test_files_that_each_number_their_chats_do_not_mix(saved):
@@ -185,7 +186,7 @@ def test_a_date_beside_a_time_and_newest_first_with_ties(saved):
 
 def test_a_time_that_may_be_a_duration_gets_a_caution(saved):
     log = read_logs(saved("session,role,text,time\na,user,hi,3.1\na,bot,hello,0.8\n"))
-    assert "--column time=" in " ".join(log.account.doubts())
+    assert "--column time=" in " ".join(log.account.cautions)
 
 
 def test_dates_either_way_round(saved, cli):

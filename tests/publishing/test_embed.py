@@ -2,10 +2,9 @@ import json
 
 import altair as alt
 import pandas as pd
-import pytest
 from bs4 import BeautifulSoup
 
-from stylelib.core.errors import StylelibError
+import stylelib as sl
 from stylelib.publishing import embed, page
 
 
@@ -29,9 +28,13 @@ def test_the_download_names_its_panels_and_holds_no_formula():
     assert embed.data_csv(specs).splitlines() == lines
 
 
-def test_too_many_rows_are_refused_with_the_remedy():
-    with pytest.raises(StylelibError, match="Aggregate"):
-        embed.to_spec(points(x=range(5001)))
+def test_a_chart_of_many_rows_draws_on_a_page_and_as_a_picture(tmp_path):
+    table = pd.DataFrame({"turn": range(6000), "synchrony": [0.2, 0.4] * 3000})
+    chart = sl.charts.lines(table, "turn", "synchrony")
+    assert max(map(len, embed.to_spec(chart)["datasets"].values())) == 6000
+    assert max(map(len, chart.to_dict()["datasets"].values())) == 6000
+    chart.save(tmp_path / "chart.svg")
+    assert (tmp_path / "chart.svg").read_text().count('aria-roledescription="circle"') == 6000
 
 
 def test_a_damaged_bundle_is_made_again(tmp_path, monkeypatch):

@@ -4,6 +4,9 @@ from datetime import datetime, timedelta
 from random import Random
 
 THINGS = "order parcel refund invoice account subscription booking password delivery".split()
+KINDS = (
+    "new old last first main spare joint home work gift phone card store web trial spring".split()
+)
 USERS = {
     "casual": {
         "opening": ["hey there!", "hiya, anyone around?", "yo, need a hand lol", "hi hi, quick q!"],
@@ -57,7 +60,9 @@ def reply(bot, voice, turn, length, random):
     if bot == "scripted":
         return SCRIPT[3 if turn == length - 1 else min(turn, 2)]
     voices = {"mirror": voice, "erratic": random.choice(list(REPLIES))}
-    return random.choice(REPLIES[voices.get(bot, bot)]).format(random.choice(THINGS))
+    # A language model seldom says the same thing twice.
+    thing = " ".join(random.choice(words) for words in (KINDS, KINDS, THINGS))
+    return random.choice(REPLIES[voices.get(bot, bot)]).format(thing)
 
 
 def desk(bots, sessions=120, *, seed=0, days=120, rating=None):

@@ -47,7 +47,6 @@ def simulated(seed, sessions, groups, *, follows=0.0, chats_each=1, script=1.0, 
 
 def firm_findings(stage):
     """Which of the page's verdicts claim an effect."""
-    private = {"quotes": True, "text": tuple}
     found = Findings(
         stage=stage,
         numbers=np.arange(len(stage)),
@@ -58,10 +57,12 @@ def firm_findings(stage):
         saved_space=False,
         limits={},
         settings={},
-        groups=group(stage.sessions, "arm", **private),
-        outcome=read_outcome(stage.sessions, "solved", **private),
+        groups=group(stage.sessions, "arm", named=True),
+        outcome=read_outcome(stage.sessions, "solved"),
         seed=0,
-        **private,
+        quotes=True,
+        text=tuple,
+        replies=np.arange(len(stage.rows)),
     )
     none = ("Cannot tell", "No.", "No clear", "This log does not")
     said = {

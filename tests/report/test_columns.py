@@ -18,7 +18,7 @@ def sessions(column, values):
 
 
 def grouped(column, values, **options):
-    return group(sessions(column, values), column, quotes=False, text=tuple, **options)
+    return group(sessions(column, values), column, named=False, **options)
 
 
 @pytest.mark.parametrize(
@@ -85,17 +85,45 @@ def test_a_label_is_never_taken_for_one_of_ours():
         (["👎", "👍"], [0, 1]),
         (["escalated", "handled"], [0, 1]),
         (["1", "-1", "0"], [1, -1, 0]),
+        (["Good", "Very poor", "Excellent", "Fair", "Poor", "Very good"], [3, 0, 5, 2, 1, 4]),
+        (["Poor", "Not Good", "Passable", "Good", "Excellent"], [0, 1, 2, 3, 4]),
+        (["Strongly agree", "Somewhat disagree", "Neither agree nor disagree"], [2, 0, 1]),
+        (["Strongly disagree", "Disagree", "Agree", "Don't know"], [0, 1, 2, np.nan]),
+        (["Extremely dislike", "Slightly dislike", "Undecided", "Slightly like"], [0, 1, 2, 3]),
+        (["Not at all useful", "Slightly useful", "Moderately useful", "Very useful"], range(4)),
+        (["Not at all", "Slightly", "Moderately", "Very", "Extremely"], range(5)),
+        (["Very dissatisfied", "Unsatisfied", "Satisfied", "Very satisfied"], range(4)),
+        (["Never", "Rarely", "Sometimes", "Often", "Always"], range(5)),
+        (["5 - Very satisfied", "1 - Very dissatisfied", "3"], [5, 1, 3]),
+        (["Good (4)", "2. Poor", "10=Superb", "(7) Fine"], [4, 2, 10, 7]),
     ],
 )
 def test_an_outcome_is_numbers_or_words_for_success(values, read):
-    found = read_outcome(sessions("x", values), "X", quotes=False, text=tuple)
+    found = read_outcome(sessions("x", values), "X")
     np.testing.assert_array_equal(found.values, read)
 
 
-@pytest.mark.parametrize("values", [["red", "green", "blue"], ["a@example.org", "b@example.org"]])
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["red", "green", "blue"],
+        ["Ada", "Bo"],
+        ["Good", "Poor", "Meh"],
+        ["Poor", "2", "3", "4", "Good"],
+    ],
+)
 def test_other_words_are_no_outcome(values):
-    with pytest.raises(StylelibError, match="column of numbers, or of two words"):
-        read_outcome(sessions("x", values), "x", quotes=False, text=tuple)
+    with pytest.raises(StylelibError, match="--order"):
+        read_outcome(sessions("x", values), "x")
+
+
+@pytest.mark.parametrize("order", ["red < Green < blue, dark", "red,green,bluedark"])
+def test_an_order_that_is_given_is_used_and_shown(order):
+    found = read_outcome(sessions("x", ["blue, dark", "red", "green", None]), "x", order)
+    np.testing.assert_array_equal(found.values, [2, 0, 1, np.nan])
+    assert found.order == "red = 0, green = 1, blue, dark = 2"
+    with pytest.raises(StylelibError, match="holds 'up'"):
+        read_outcome(sessions("x", ["up", "down"]), "x", order)
 
 
 def test_a_column_with_no_values_is_explained():

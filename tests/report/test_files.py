@@ -57,8 +57,9 @@ def test_the_pages_commands_work_as_shown_and_overwrite_nothing(saved, cli):
     status, out, _ = cli("report", "PRIVATEFOLDER/chats.csv", *options)
     page, (again, trial) = Path("report.html").read_bytes(), commands()
     assert status == 0
-    assert cli(*again)[:2] == (0, out)
-    exec(snippet(), names := {})
+    assert b"Never promise" not in page
+    assert cli(*again, "--base-prompt", OWN)[:2] == (0, out)
+    exec(snippet().replace("You are our help desk.", OWN), names := {})
     assert names["system_prompt"].startswith(OWN)
     status, plan, _ = cli(*trial)
     assert (status, "static" in plan, names["controller"].policy.name in plan) == (0, True, True)

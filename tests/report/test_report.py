@@ -65,7 +65,8 @@ def test_from_an_export_to_a_running_controller(saved, cli, no_data, monkeypatch
     assert cli(*command)[0] == 0
 
 
-def test_figures_against_plain_loops():
+def test_figures_against_plain_loops(monkeypatch):
+    monkeypatch.setattr("stylelib.report.scores.FEW_LINES", 0)
     found = examine(log(rows(8)), by="model", quotes=True)
     data = found.stage.data
     users = data.vectors[data.is_user]
@@ -80,7 +81,7 @@ def test_figures_against_plain_loops():
         return np.mean(own) - np.mean(others)
 
     assert found.bot["above_chance"] == pytest.approx(above_chance(range(8)))
-    assert found.bot["following"] == pytest.approx(above_chance(range(8)))
+    assert found.bot["with_topics"] == pytest.approx(above_chance(range(8)))
     by_group = found.comparison.set_index("group")["following"]
     assert by_group["mirror"] == pytest.approx(above_chance([0, 1, 4, 5]))
     assert by_group["deaf"] == pytest.approx(0, abs=0.2)
@@ -145,19 +146,29 @@ def test_a_limit_that_is_missed_by_a_hair_does_not_look_met(stability, flips, me
         ("x", ["where is my parcel, please?", "ok"], False),
         ("x", ["k thx bye", "other"], False),
         ("x", ["s0", "s1"], False),
-        ("x", [f"v{number}" for number in range(12)], False),
+        ("customer_full_name", ["Ada Okafor", "Bo Lind"], False),
+        ("assignee", ["Ada", "Bo"], False),
+        ("team", ["ada", "bo"], False),
+        ("bot_owner", ["Ada", "Bo"], False),
+        ("prompt", ["Hi, I am Ada Okafor", "ok"], False),
+        ("customer_id", [1, 2, 3], False),
+        ("client", ["10.0.0.1", "10.0.0.2"], False),
+        ("app", ["2.3.0.1", "2.4.0.12", "v3"], True),
+        ("deployed", ["2026-01-05", "2026-03-01"], True),
+        ("botName", ["Ava", "Max"], True),
+        ("x", ["A", "B"], True),
+        ("day", ["Monday", "Friday"], True),
     ],
 )
-def test_only_categories_are_named(column, values, shown):
+def test_only_plain_labels_are_named(column, values, shown):
     sessions = pd.DataFrame(
         {"session": [f"s{n}" for n in range(12)], column: values * (12 // len(values))}
     )
-    chats = log([{"session": 1, "role": "user", "text": text} for text in ("k thx bye", "yes")])
     real = {str(value) for value in values if value is not None}
-    default = groups.group(sessions, column, quotes=False, text=chats.__iter__)
+    default = groups.group(sessions, column, named=False)
     assert real & set(default.names) == (real if shown else set())
     assert set(default.hidden.values()) == (set() if shown else real)
-    assert real <= set(groups.group(sessions, column, quotes=True, text=chats.__iter__).names)
+    assert real <= set(groups.group(sessions, column, named=True).names)
 
 
 @pytest.mark.parametrize("column", ["session", "opener"])
@@ -171,7 +182,7 @@ def test_by_gives_away_no_key_or_text(column, saved, cli):
 def test_a_log_with_no_bot(saved, cli, tmp_path):
     path = saved(row for row in rows() if row["role"] == "user")
     assert cli("report", path, "--by", "model", "--quotes")[0] == 0
-    assert "the persona is not yours" in contents()
+    assert "no bot turns, so the persona is the mean style of stylelib" in contents()
     (tmp_path / "voice.txt").write_text("\n".join(FORMAL))
     assert cli("report", path, "--examples", "voice.txt", "--controller", "bot.json")[0] == 0
     assert "3 example replies" in contents()
@@ -197,7 +208,7 @@ def test_no_policy_writes_the_page_but_no_controller(saved, cli):
     options = ["--bot", "HELPER9", "--max-flip-rate", 0.1, "--controller", "bot.json"]
     status, _, err = cli("report", saved(rows(12, 1)), *options)
     assert (status, "no controller to write" in err) == (2, True)
-    assert "No policy is recommended" in contents()
+    assert "Put it to work" not in contents()
 
 
 @pytest.mark.parametrize(
@@ -287,7 +298,7 @@ def said(*turns):
 
 def test_users_who_only_press_buttons_get_a_caution():
     found = examine(log(said(*[("user", "Yes"), ("bot", "Done.")] * 3)))
-    assert ["do not differ on 8 of the 8" in doubt for doubt in found.doubts] == [True]
+    assert "do not differ on 8 of the 8" in found.doubts[-1]
 
 
 def test_a_bot_that_only_greets_is_refused_with_a_remedy_that_works():

@@ -24,7 +24,7 @@ def test_a_scripted_desk_follows_no_one():
     assert follows.startswith("No. ")
     assert "scores 0.00 [0.00, 0.00]" in follows
     assert steady.startswith("It is the same in every chat")
-    assert "A script cannot act on that" in advice
+    assert advice.startswith("No prompt will help")
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_an_outcome_is_linked_only_with_what_it_goes_with():
     assert outcome.startswith("Yes: more steadiness goes with a higher rating.")
     assert "rating" in groups
     careless = desk(bots, rating=lambda _, random: random.choice(["yes", "no"]))
-    assert told(careless, outcome="rating")[2].startswith("No clear link with share of “yes” in")
+    assert told(careless, outcome="rating")[2].startswith("No clear link with rating")
     few = desk(bots, 20, rating=lambda _, random: random.randint(1, 5))
     assert told(few, outcome="rating")[2].endswith("and this log has 20.")
 
@@ -101,7 +101,9 @@ def test_a_log_in_another_language_gets_no_verdict_and_no_controller(saved, cli,
         for n in range(40)
         for at in range(6)
     ]
-    status, out, err = cli("report", saved(rows), "--controller", "bot.json")
+    status, _, err = cli("report", path := saved(rows))
+    assert (status, "No session of this log is in English" in err) == (2, True)
+    status, out, err = cli("report", path, "--any-language", "--controller", "bot.json")
     assert (status, out.startswith("Cannot tell"), "not in English" in err) == (2, True, True)
     assert "<dd><strong>Cannot tell.</strong> Much of this log is not in English" in contents()
     assert "Try the" not in contents()

@@ -4,9 +4,18 @@ import pandas as pd
 import pytest
 
 from stylelib.core.errors import StylelibError, StylelibWarning
-from stylelib.logs.lines import example_replies
+from stylelib.datasets.lines import example_replies
 
 REPLIES = ["Sorry; it’s late.", 'Yes, "today".']
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="replies"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return save
 
 
 @pytest.mark.parametrize(

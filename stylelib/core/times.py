@@ -6,12 +6,11 @@ from datetime import UTC, datetime
 from functools import lru_cache
 
 from stylelib.core.errors import StylelibError
-from stylelib.logs.fields import Cell
-from stylelib.logs.options import DATE_ORDERS
 
 # A time in seconds if its date is day-first, and if it is month-first. None if it cannot be.
 Readings = tuple[float | None, float | None]
 DAY = 86_400
+DATE_ORDERS = ("day-first", "month-first")
 
 _GROUPED = re.compile(r"\d{1,3}(?:([,. '’\u00a0\u202f])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _NUMBERED = re.compile(r"^[^\W\d]*+[ _#-]*+(\d{1,15})\.?")
@@ -30,7 +29,7 @@ class DateOrder:
         self._chosen = chosen
         self._ruled_out: dict[int, str] = {}  # For a reading, the first date that it cannot read
 
-    def read(self, value: Cell, where: str) -> Readings:
+    def read(self, value: str | float, where: str) -> Readings:
         both = readings(value)
         if both.count(None) == 1:
             self._ruled_out.setdefault(both.index(None), f"{value!r} ({where})")
@@ -48,7 +47,7 @@ class DateOrder:
         return tuple(reading for reading in (0, 1) if reading not in self._ruled_out)
 
 
-def number(value: Cell) -> float | None:
+def number(value: str | float) -> float | None:
     """A number, also with a decimal comma or with its thousands marked."""
     if isinstance(value, str):
         value = value.strip().lstrip("'")
@@ -62,22 +61,12 @@ def number(value: Cell) -> float | None:
     return result if math.isfinite(result) else None
 
 
-def turn_number(value: Cell) -> float | None:
+def turn_number(value: str | float) -> float | None:
     numbered = _NUMBERED.fullmatch(value.strip()) if isinstance(value, str) else None
     return float(numbered[1]) if numbered else number(value)
 
 
-def as_date(text: str) -> Cell:
-    """A time for `readings`, with a number such as 20260105 or a spreadsheet's 46027 as its date.
-
-    Sorting must not do this: those numbers may as well count milliseconds.
-    """
-    if (days := number(text)) and 36_892 <= days <= 73_051:  # From 2001 to 2100
-        return (days - 25_569) * DAY  # A spreadsheet counts from the end of 1899.
-    return re.sub(r"^(20\d\d)([01]\d)([0-3]\d)$", r"\1-\2-\3", text)
-
-
-def readings(value: Cell) -> Readings:
+def readings(value: str | float) -> Readings:
     if isinstance(value, str):
         if len(value) > 80:
             return None, None
