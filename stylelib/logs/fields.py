@@ -128,23 +128,30 @@ def flatten(record: dict[str, Any]) -> dict[str, Any]:
 
 def mapped(value: dict[str, Any]) -> list[dict[str, Any]]:
     """The messages or the chats in a map from their keys to them, if that is what it is."""
-    if all(map(is_message, value.values())):
-        part = "id"
-    elif all(map(holds_a_chat, value.values())) and _FIELD_NAMES.isdisjoint(map(plain, value)):
-        part = "session"
-    else:
-        return []
-    items = ({"messages": item} if type(item) is not dict else item for item in value.values())
+    part, items = "id", list(value.values())
+    if not all(map(is_message, items)):
+        nested = all(type(item) in NESTED or holds_a_chat(item) for item in items)
+        most = nested and 4 * sum(map(holds_a_chat, items)) >= 3 * len(items)
+        if not most or _FIELD_NAMES & set(map(plain, value)):
+            return []
+        part, items = "session", list(map(_as_chat, items))
     return [
         item if any(plain(name) in USUAL[part] for name in item) else {**item, part: key}
         for key, item in zip(value, items, strict=True)
     ]
 
 
+def _as_chat(value: Any) -> dict[str, Any]:
+    is_record = isinstance(value, dict) and not all(map(is_message, value.values()))
+    chat: dict[str, Any] = value if is_record else {"messages": value}
+    return chat if holds_a_chat(value) else {"messages": []}
+
+
 def holds_a_chat(value: Any) -> bool:
     if not isinstance(value, dict):
         return looks_like_messages(value)
-    return "mapping" in value or any(map(looks_like_messages, value.values()))
+    keyed = len(value) > 1 and all(map(is_message, value.values()))
+    return keyed or "mapping" in value or any(map(looks_like_messages, value.values()))
 
 
 def is_message(value: Any) -> bool:

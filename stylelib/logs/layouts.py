@@ -22,16 +22,16 @@ from stylelib.logs.messages import Context, Entry, MessageReader
 from stylelib.logs.names import plain
 from stylelib.logs.options import BrokenRecord, Options, Unrecognised
 from stylelib.logs.requests import OPENING, Chains, opening_key
-from stylelib.logs.runs import from_wide, unpaired
+from stylelib.logs.runs import from_platform, from_wide, unpaired
 from stylelib.logs.schema import Schema, schema_for
 from stylelib.logs.speakers import LABEL, Speakers
-from stylelib.logs.speech import text_of, texts_within, unwrapped
+from stylelib.logs.speech import text_of, unwrapped
 from stylelib.logs.transcripts import in_a_cell, is_transcript
 from stylelib.logs.trees import Node, branch, nested_nodes, replies_to
 
 _LISTS_OF_OTHER_THINGS = ("tools", "functions", "toolcalls", "attachments", "files", "system")
 _CURRENT = ("currentid", "currentnode", "currentmessageid", "currentleafmessageuuid")
-_MAY_NAME_A_SPEAKER = ("id", "agent", "agentid", "participant", "person", "side", "uid")
+_MAY_NAME_A_SPEAKER = ("id", "agentid", "participant", "person", "side", "uid")
 _MANY_CHATS = ("conversations", "chats", "dialogues", "dialogs", "sessions", "data")
 _FIRST_FEW = 50  # items of a list, among which one must be a message
 
@@ -78,6 +78,12 @@ class Layouts:
                 return self._message(record, schema, context)
         if chat := self._chat_in(record, schema):
             return self._chat_record(record, schema, *chat, context)
+        reply = from_json(record.get(schema.first.get("reply", "")), ('{"',))
+        nested = not schema.is_pair or (type(reply) is dict and not text_of(reply))
+        if nested and not schema.is_message and (said := from_platform(value)):
+            texts = (*said.values(), value.get("request"), value.get("response"))
+            rest = {name: item for name, item in record.items() if item not in texts}
+            return self._message(*self.fields(rest | said), context)
         if schema.is_pair or schema.is_message:
             return self._message(record, schema, context)
         if (wide := from_wide(record, self.speakers)) is not record:
@@ -97,8 +103,6 @@ class Layouts:
             self._speaker_field = next(filter(partial(self._names_a_side, record), record), "")
         elif schema.first.keys().isdisjoint(("text", "messages")) and not schema.is_pair:
             record = flatten({name: from_json(item, ('{"',)) for name, item in record.items()})
-            if "reply" in schema.first and any(texts_within(request := value.get("request"))):
-                record["request"] = request
         return record, self._schema(tuple(record), self._speaker_field)
 
     def _schema_for(self, names: tuple[str, ...], speaker: str) -> Schema:
@@ -155,7 +159,9 @@ class Layouts:
                 self._chat_field = name
                 return name, messages
         try:
-            held = {name: unpaired(self._list_in(record[name]) or []) for name in others}
+            held = {
+                name: unpaired(self._list_in(record[name]) or [], self.speakers) for name in others
+            }
         except BrokenRecord:
             if schema.is_pair:
                 return None  # A prompt that only starts like JSON.
@@ -176,13 +182,14 @@ class Layouts:
         """Whether an item of a list is a message or a chat."""
         record, schema = self.fields(item)
         placed = schema.first.keys() & {"speaker", "session"} or self._side(item)
-        return bool(schema.is_message and placed) or schema.is_pair or holds_a_chat(record)
+        exchange = schema.is_pair or (record and from_platform(item))
+        return bool((schema.is_message and placed) or exchange or holds_a_chat(record))
 
     def _chat_record(
         self, record: Fields, schema: Schema, field: str, messages: list[Any], context: Context
     ) -> Found:
         """A record whose `field` holds messages: a chat, or a request with its reply beside it."""
-        messages = messages if plain(field) in _MANY_CHATS else unpaired(messages)
+        messages = messages if plain(field) in _MANY_CHATS else unpaired(messages, self.speakers)
         texts = map(text_of, messages)
         messages = self._as_said(record, self._with_speakers(messages))
         reply = next((name for name in schema.found["reply"] if record[name]), None)

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from stylelib.core.thinking import without_thinking
 from stylelib.core.times import DateOrder, Readings, turn_number
 from stylelib.logs.account import Account, listed
-from stylelib.logs.fields import NESTED, SURROGATE, Cell, cell, from_json, label
+from stylelib.logs.fields import NESTED, SURROGATE, Cell, cell, label
 from stylelib.logs.options import MAX_MESSAGE, BrokenRecord
 from stylelib.logs.schema import Schema
 from stylelib.logs.speakers import UNSAID, Speakers
-from stylelib.logs.speech import ACTIONS, text_of, texts_within, unwrapped, without_widgets
+from stylelib.logs.speech import ACTIONS, text_of, unwrapped, without_widgets
 
 # Where a reply stands when its `content` is null.
 _INSTEAD = ("refusal", "audio.transcript")
@@ -146,13 +146,6 @@ class MessageReader:
 
 def _pair(record: dict[str, Any], prompt: str | None, reply: str | None) -> list[tuple[str, Any]]:
     said = [(side, record[name]) for side, name in (("user", prompt), ("bot", reply)) if name]
-    asked, answer = (from_json(record.get(name or ""), ('{"',)) for name in (prompt, reply))
-    if isinstance(answer, dict) and (typed := next(texts_within(asked, "text"), "")):
-        # A platform's response repeats the request, and may give its own text in several forms.
-        own = dict.fromkeys(text for text in texts_within(answer) if text != typed)
-        if text_of(answer) in ("", typed) and (own or isinstance(asked, dict)):
-            return [("user", typed), ("bot", "\n".join(own))]
-        said[0] = ("user", text_of(asked) or typed)
     # Tracing tools save both as JSON. One text in quotes is just a quotation.
     whole = [(side, unwrapped(text)) for side, text in said]
     if (prompt, reply) == ("input", "output") and all(map(ne, whole, said)):

@@ -11,7 +11,7 @@ Chosen = Mapping[str, str]  # The columns that the user named, by part
 
 USUAL = {part: tuple(names.split()) for part, names in packaged("logs/names")["columns"].items()}
 # These name the speaker only where nothing else does.
-_VAGUE = ("direction", "source", "user", "username", "name")
+_VAGUE = ("direction", "source", "agent", "user", "username", "name")
 _MINOR = ("name", "channel", "thinking", "is_thought")
 
 
@@ -46,6 +46,9 @@ def candidates(names: Sequence[str], chosen: Chosen) -> dict[str, list[str]]:
         found["is_user"] = found["is_bot"] = found["event"] = []
     if not found["reply"] and "text" not in chosen and "prompt" in chosen:
         found["text"] = []
+    if found["text"] and not (found["prompt"] or "reply" in chosen):
+        # Beside a plain text, `agent` says whose it is.
+        found["reply"] = [name for name in found["reply"] if plain(name) != "agent"]
     if found["text"] and not (found["reply"] or names_a_speaker(found) or "speaker" in chosen):
         vague = _VAGUE[:2] if found["event"] else _VAGUE
         found["speaker"] = [

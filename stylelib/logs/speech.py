@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from stylelib.core.storage import packaged
@@ -12,7 +11,6 @@ from stylelib.logs.names import plain
 _PARTS = {kind: names.split() for kind, names in packaged("logs/names")["parts"].items()}
 _SPOKEN, _NOT_SPOKEN = {"", *_PARTS["spoken"]}, re.compile("|".join(_PARTS["not_spoken"]))
 _INSIDE, _ASIDE = _PARTS["inside"], _PARTS["aside"]
-_LEADING, _HOLDING = re.compile("|".join(_PARTS["leading"])), tuple(_PARTS["holding"])
 ACTIONS = frozenset(_PARTS["actions"])
 _ALTERNATIVES = ("choices", "candidates")
 _FINISHED = frozenset(("finish_reason", "finishReason"))
@@ -46,17 +44,6 @@ def text_of(content: Any, unsaid: list[str] | None = None) -> str:
         if content.get(key) and (text := text_of(content[key], unsaid)):
             return text
     return ""
-
-
-def texts_within(value: Any, key: str = "") -> Iterator[str]:
-    """The texts at any depth of a bot platform's request or response."""
-    if isinstance(value, str) and key.endswith(_HOLDING):
-        yield value
-    for item in value if isinstance(value, list) else ():
-        yield from texts_within(item, key)
-    for name, item in value.items() if isinstance(value, dict) else ():
-        if _LEADING.search(plain(name)):
-            yield from texts_within(item, plain(name))
 
 
 def unwrapped(cell: Any) -> Any:

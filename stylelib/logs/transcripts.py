@@ -18,7 +18,7 @@ _NAME = re.compile(
     rf'([^:"“\[\n]{{1,40}}?)\** ?(?:{_CLOCK} ?)?(?:(?<!\d):(?!//)|:(?=\s|$))(?:\*\*)?)\s?'
 )
 # What may part two messages in one line.
-_BETWEEN = r"(?:\\n|<br ?/?>|[|;]|\s){1,6}"
+_BETWEEN = r"(?:\\n|<br ?/?>|[|;,]|\s){0,6}"
 # What an app writes in a message's place. On an iPhone, a left-to-right mark starts it.
 _STAND_IN = re.compile(
     r"\u200e|<[\w ]{1,30} omitted>$|(This message was deleted|You deleted this message)\.?$"
@@ -90,7 +90,9 @@ def in_a_cell(text: str, speakers: Speakers) -> list[dict[str, Any]]:
         return messages
     # One speaker has it all. The other is marked in the same way, in mid-line or by a new name.
     before, after = map(re.escape, mark.groups())
-    word = r"[\w-]{1,30}" + "(?: [12AB])?" * (" " in opener)
+    word = r"(?:(?<=\\n)|(?<![\w\\]))(?:AI |Virtual )?[\w-]{1,30}" + "(?: [12AB])?" * (
+        " " in opener
+    )
     inline = re.compile(rf"{_BETWEEN}((?:{_CLOCK} ?)?{before}({word}){after})")
     marks = Counter(name for _, name in inline.findall(text) if name.islower() == opener.islower())
     commonest = [name for name, _ in marks.most_common()]

@@ -16,7 +16,7 @@ _ESCAPES = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"−": "$-$", "–": "--", "∞": r"$\infty$", "\N{NO-BREAK SPACE}": "~", "\n": " "}
 )
-_WIDTH = 72  # Characters in a line of a small table in the `article` class
+_WIDTH, _HEIGHT = 72, 44  # The characters and lines of a small table, on a page of an `article`
 
 
 def to_latex(
@@ -42,7 +42,10 @@ def to_latex(
     lines = [r"\begin{table}", r"\centering\small"]
     lines += [rf"\caption{{{caption.translate(_ESCAPES)}}}"] * bool(caption)
     lines += [rf"\label{{{label}}}"] * bool(label)
-    for panel in ([key, *panel] for panel in panels):
+    panels_a_page = max(_HEIGHT // (len(table) + 3), 1)
+    for place, panel in enumerate([key, *panel] for panel in panels):
+        if place and not place % panels_a_page:
+            lines += [r"\end{table}", *lines[:2]]
         sides = "".join("r" if column.is_number else "l" for column in panel)
         head, *body = zip(*([column.heading, *column.cells] for column in panel), strict=True)
         lines += [rf"\begin{{tabular}}{{{sides}}}", r"\toprule", _row(head), r"\midrule"]

@@ -79,7 +79,7 @@ def matched(
 
     Each metric has its mean, and its `_gain` over the first policy's, person by person. Their 95%
     intervals take the `setting` as given. A policy that cannot reach the level is not `matched`,
-    and has no gains.
+    and like the first has no gains.
     """
     levels = {"stability": stability, "prompt_churn": prompt_churn}
     if len(given := [pair for pair in levels.items() if pair[1] is not None]) != 1:
@@ -98,7 +98,7 @@ def matched(
     table.insert(2, "matched", (table[metric] - level).abs() <= _TOLERANCE[metric])
     for row in table[~table["matched"]].to_dict("records"):
         warn(f"{row['policy']} cannot be turned to {metric} {level:g}: it has {row[metric]:.3f}.")
-    fair = table["matched"] & table["matched"][0]
+    fair = table["matched"] & table["matched"][0] & (table.index > 0)
     for name in (name for name in wanted if name != metric):
         table[with_ends(f"{name}_gain")] = gains[with_ends(name)].where(fair)
     facts = {"metric": metric.replace("_", " "), "level": level, "first": next(iter(chosen))}

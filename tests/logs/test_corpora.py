@@ -1,5 +1,6 @@
 """Logs as researchers have them, each read by its shape with no option."""
 
+import csv
 import json
 import os
 from pathlib import Path
@@ -95,6 +96,11 @@ LAYOUTS = {
     "wide": wide("msg_{}", "response_{}"),
     "wide by side": wide("User {}", "Bot {}"),
     "wide, looped": wide("{}_participant_message", "{}_gpt_reply"),
+    "wide, sorted": lines(
+        json.loads(json.dumps(row, sort_keys=True))
+        for row in csv.DictReader(wide("user_{}", "bot_{}").splitlines())
+    ),
+    "wide, in rounds": wide("Q5_Round{}_User", "chat.{}.player.llm_response"),
     "wide, one name": table(
         [["id", *(f"message{n}" for n in range(4))], [1, *TEXTS[0]], [2, *TEXTS[1], "", ""]]
     ),
@@ -142,6 +148,11 @@ LAYOUTS = {
         for chat in TEXTS
     ),
     "pairs of texts": lines({"history": in_pairs(chat)} for chat in TEXTS),
+    "speakers and texts": lines({"dialogue": chat} for chat in CHATS),
+    "speakers as keys": lines({"turns": [dict([said]) for said in chat]} for chat in CHATS),
+    "keyed twice": json.dumps(keyed(lambda chat: dict(enumerate(listed(PLAIN, chat))))),
+    "nothing between": cells("[{}]: ", ""),
+    "commas": cells("{}: ", ", ", ("User", "AI Assistant")),
     "bare texts": json.dumps([{"dialogue": chat} for chat in TEXTS]),
     "no speakers": json.dumps(
         keyed(lambda chat: {"log": [{"text": text, "metadata": {"area": "n"}} for text in chat]})
@@ -189,6 +200,18 @@ def test_a_survey_keeps_its_answers_and_lets_the_bot_open(saved):
     assert [message.speaker for message in first.messages] == ["bot", "user"] * 2
 
 
+def test_numbered_columns_about_a_message_are_not_messages():
+    row = {"id": 1, "user_1": "hi", "time_user_1": "9:00", "bot_1": "Hello!", "bot_rating_1": 5}
+    (chat,) = read_logs([row])
+    assert ([text for _, text in chat.messages], len(chat.columns)) == (["hi", "Hello!"], 2)
+
+
+def test_numbered_columns_with_other_names_can_be_named():
+    assert said([{"id": 1, "Q1": "hi", "A1": "Yes?"}], user="Q", bot="A") == [
+        [("user", "hi"), ("bot", "Yes?")]
+    ]
+
+
 def test_an_assumed_side_is_told_and_the_partner_is_named(saved):
     log = read_logs(saved(LAYOUTS["either opens"]))
     assert [chat.columns["partner_label"] for chat in log] == ["w_p1", "w_p2"]
@@ -204,6 +227,17 @@ def test_an_assumed_side_is_told_and_the_partner_is_named(saved):
 def test_names_that_say_nothing_are_refused(names):
     with pytest.raises(StylelibError, match="--bot NAME"):
         read_logs([{"messages": listed(roles(*names), chat)} for chat in TEXTS])
+
+
+def test_an_agents_number_is_not_taken_for_a_reply():
+    with pytest.raises(StylelibError, match="--bot NAME"):
+        read_logs([{"events": listed(roles(0, 1, who="agent", what="message"), TEXTS[0])}])
+
+
+def test_an_empty_chat_does_not_hide_the_others_under_their_keys():
+    chats = {f"k{n}": {"log": listed(PLAIN, TEXTS[0]) * (n > 0)} for n in range(5)}
+    log = read_logs([chats])
+    assert (len(log), log.account.left_out) == (4, {"empty chats": 1})
 
 
 def test_two_agents_who_answer_a_customer_are_not_two_people():

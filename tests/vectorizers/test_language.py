@@ -1,14 +1,16 @@
 import subprocess
 import sys
 import warnings
+from pathlib import Path
 from random import Random
 
+import pandas as pd
 import pytest
 
 from stylelib.core.errors import StylelibWarning
 from stylelib.datasets import conversations
 from stylelib.vectorizers import get
-from stylelib.vectorizers.language import looks_foreign
+from stylelib.vectorizers.language import is_english, looks_foreign
 
 
 @pytest.mark.parametrize(
@@ -84,3 +86,10 @@ def test_a_little_of_another_language_passes():
     texts = [message.text for chat in conversations("sample") for message in chat.messages]
     with warnings.catch_warnings(action="error"):
         assert len(get("light").transform([*texts, "Estoy muy bien, gracias."])) == len(texts) + 1
+
+
+def test_learners_and_breezy_writers_count_as_english():
+    path = Path(__file__).parents[2] / "book" / "experiments" / "register" / "customers.tsv"
+    chats = pd.read_csv(path, sep="\t", quoting=3, keep_default_na=False).to_numpy(str)[:, 1:]
+    assert len(chats) > 2000
+    assert sum(not is_english(list(chat)) for chat in chats) <= len(chats) / 500
