@@ -64,7 +64,7 @@ def test_what_a_page_shows_runs(page, readers_folder, plugin, cli):
 
 
 def test_the_readmes_links_lead_somewhere():
-    targets = re.findall(r"\]\((?!https:)([^)]+)\)", PAGES[0].read_text("utf-8"))
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", PAGES[0].read_text("utf-8"))
     assert len(targets) > 10
     assert [target for target in targets if not (ROOT / target).exists()] == []
 

@@ -113,11 +113,16 @@ def _overlaps(these: Array, those: Array) -> Array:
     return overlaps
 
 
+def thinned(table: pd.DataFrame) -> pd.DataFrame:
+    """No more rows than a plot has pixels across, as placing a label weighs every one."""
+    return table.iloc[:: 1 + len(table) // _WIDTH]
+
+
 def along(table: pd.DataFrame, x: str, y: str, by: str) -> Array:
     """Points along the lines that join each group's rows, for labels to keep off."""
     points = [np.empty((0, 2))]
     for _, group in table.groupby(by, sort=False):
-        corners = group[[x, y]].to_numpy(float)
+        corners = thinned(group)[[x, y]].to_numpy(float)
         shares = np.linspace(0, 1, 8)[:, None, None]
         points.append((corners[:-1] + shares * np.diff(corners, axis=0)).reshape(-1, 2))
     return np.vstack(points)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stylelib.charts import theme
-from stylelib.charts.labels import Span, along, direct_labels
+from stylelib.charts.labels import Span, along, direct_labels, thinned
 from stylelib.charts.sliders import SYMBOLS, for_policies, setting_text, with_sliders
 from stylelib.charts.theme import GREY, INK, Chart, alt, field, finish, plotted, span, title
 from stylelib.core.geometry import Array
@@ -17,6 +17,7 @@ _DOT: dict[str, Any] = {"shape": "circle", "size": 80}
 _DIAMOND = {"shape": "diamond", "size": 150, "stroke": INK, "strokeWidth": 1}
 # Other policies often score the same as the paper's headline pair, and would hide their tooltips.
 _IN_FRONT = ("uncapped", "hybrid")
+_MOST_NAMED = 50
 _MOVED = {"size": 240, "filled": True, "opacity": 1, "stroke": GREY, "strokeWidth": 2}
 
 
@@ -93,11 +94,13 @@ def frontier(
         if table is not None and len(table):
             dots = base(table, kind, front=table["policy"].isin(_IN_FRONT).astype(int))
             layers += _whiskers(dots, table, x, y)
-            marks.append(_along_whiskers(table, x, y))
+            marks.append(_along_whiskers(thinned(table), x, y))
             drawn = dots.mark_point(filled=True, opacity=1, clip=True, **look)
             layers.append(drawn.encode(alt.Order("__front:Q")))
             names = table["label"] if "label" in table else table["policy"].map(label)
-            named += zip(names, table[[x, y]].to_numpy(float), strict=True)
+            # In a cloud of points, one of each name stands for the rest.
+            shown = ~(names.duplicated().to_numpy() & (len(table) > _MOST_NAMED))
+            named += zip(names[shown], table[[x, y]].to_numpy(float)[shown], strict=True)
 
     anchors = np.array([anchor for _, anchor in named]).reshape(-1, 2)
     texts = [text for text, _ in named]
@@ -142,9 +145,9 @@ def _curve_anchors(
     scale = np.array([x_span[1] - x_span[0], y_span[1] - y_span[0]])
     anchors = []
     for key, curve in curves.groupby("policy", sort=False):
-        own = curve[[x, y]].to_numpy(float)
+        own = thinned(curve)[[x, y]].to_numpy(float)
         rest = curves[curves["policy"] != key]
-        others = np.vstack([along(rest, x, y, "policy"), rest[[x, y]].to_numpy(float)])
+        others = np.vstack([along(rest, x, y, "policy"), thinned(rest)[[x, y]].to_numpy(float)])
         apart = np.linalg.norm((own[:, None] - others) / scale, axis=2).min(axis=1, initial=1.0)
         off_centre = np.abs(np.linspace(-1, 1, len(own)))
         anchors.append((label(key), own[(apart - 0.005 * off_centre).argmax()]))

@@ -14,7 +14,7 @@ from stylelib.cli.output import add_format, emit
 from stylelib.cli.sources import read_source
 from stylelib.core.digits import written
 from stylelib.core.errors import StylelibError
-from stylelib.datasets.building import session_columns
+from stylelib.logs import session_columns
 from stylelib.loop import Loop, differences, scripts, summarise
 from stylelib.replays.results import named_policies
 

@@ -24,6 +24,7 @@ FEATURES = (
 Speaker = Literal["user", "bot"]
 # In a log of two people, the column with the label of the one who takes the bot's place.
 PARTNER = "partner_label"
+GIVEN_PERSONA = "that of the saved space"
 
 
 class VectorizerId(NamedTuple):

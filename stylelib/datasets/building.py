@@ -1,9 +1,7 @@
 """From conversations to the flat arrays that replay reads."""
 
 from array import array
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +10,6 @@ import pandas as pd
 from stylelib import vectorizers
 from stylelib.core.dialogue import Conversation, Dialogues, utterance_key
 from stylelib.core.errors import StylelibError
-from stylelib.logs.names import candidates
 from stylelib.vectorizers.registry import NameOrTransformer
 
 
@@ -91,32 +88,3 @@ def checked_conversation(conversation: Conversation) -> Conversation:
                 "A speaker must be 'user' or 'bot', and a text a string."
             )
     return conversation
-
-
-def session_columns(conversation: Conversation) -> dict[str, object]:
-    """One value for each column, and `participant` if a column names the user.
-
-    Of a column that varies, this takes the commonest value on the bot's messages, as `model` needs.
-    """
-
-    def commonest(value: object, speaker: str) -> object:
-        if not isinstance(value, tuple):
-            return value
-        pairs = zip(value, conversation.messages, strict=True)
-        own = Counter(item for item, said in pairs if said.speaker == speaker and item is not None)
-        counts = own or Counter(item for item in value if item is not None)
-        return counts.most_common(1)[0][0] if counts else None
-
-    columns = {name: commonest(value, "bot") for name, value in conversation.columns.items()}
-    for name in [name for name in columns if name.startswith("speaker.")]:
-        field = name.removeprefix("speaker")
-        columns[f"user{field}"] = commonest(conversation.columns[name], "user")
-        columns[f"bot{field}"] = columns.pop(name)
-    for name in _participant_columns(tuple(columns)):
-        columns[name] = columns["participant"] = commonest(conversation.columns[name], "user")
-    return columns
-
-
-@lru_cache(maxsize=64)
-def _participant_columns(names: tuple[str, ...]) -> list[str]:
-    return candidates(names, {})["participant"][:1]

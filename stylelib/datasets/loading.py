@@ -16,7 +16,7 @@ from stylelib.core.dialogue import PARTNER, Conversation, Dialogues
 from stylelib.core.errors import StylelibError, require_choice, warn
 from stylelib.core.storage import PathLike
 from stylelib.datasets import corpora, shipped
-from stylelib.datasets.building import build, session_columns
+from stylelib.datasets.building import build
 from stylelib.datasets.doubts import in_english, warn_if_small
 from stylelib.datasets.lines import example_replies
 from stylelib.datasets.named import load_named
@@ -25,7 +25,7 @@ from stylelib.datasets.personas import with_a_direction, with_examples
 from stylelib.datasets.registry import CORPORA, NAMES, REGISTRY
 from stylelib.datasets.sampling import draw, sampled
 from stylelib.datasets.study import load_study
-from stylelib.logs import Log, read_logs
+from stylelib.logs import Log, read_logs, session_columns
 from stylelib.vectorizers.registry import OWN_FEATURES, NameOrTransformer
 
 _NO_TEXT = "The study has no text, only the vectors that its author logged."

@@ -15,11 +15,11 @@ from stylelib.core import provenance
 from stylelib.core.errors import StylelibError
 from stylelib.core.storage import PathLike
 from stylelib.logs.account import Account
-from stylelib.logs.log import Log
+from stylelib.logs.log import Log, session_columns
 from stylelib.logs.options import Options
 from stylelib.logs.reader import Reader
 
-__all__ = ["Log", "read_logs"]
+__all__ = ["Log", "read_logs", "session_columns"]
 
 
 def read_logs(

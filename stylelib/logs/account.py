@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from stylelib.core.dialogue import Conversation
 from stylelib.core.errors import StylelibError
+from stylelib.core.storage import packaged
 
 _EXAMPLES = 5
 
@@ -63,6 +64,9 @@ class Account:
         self.bot_turns += turns.count("bot")
         if not messages:
             self.notes["Sessions in which no user spoke: {n}."] += 1
+
+    def caution(self, kind: str, **values: str) -> None:
+        self.cautions.add(packaged("logs/cautions")[kind].format(**values))
 
     def heard(self, speaker: str, name: str) -> None:
         _remember(self.speakers.setdefault(speaker, []), name)

@@ -60,7 +60,7 @@ class Conversations:
         if options.sample is not None:
             account.leave_out("messages outside the sample", count=store.messages - drawn)
             account.notes[f"Whole sessions were drawn at random, with seed {options.seed}."] += 1
-        account.cautions.update(self._doubts())
+        self._raise_doubts()
 
     def _bot_names(self) -> set[str]:
         return set(map(plain, self._account.speakers.get("bot", ())))
@@ -72,10 +72,7 @@ class Conversations:
             return entries
         if "contact" not in roles and any(entry.speaker == "bot" for entry in entries):
             return entries
-        self._account.cautions.add(
-            "Where a `user` talks with a contact or a customer, the `user` was taken for your "
-            "staff, and read as the bot. If both are users, pass --user user."
-        )
+        self._account.caution("user_is_staff")
         return [
             entry._replace(speaker="bot")
             if entry.speaker and plain(entry.role) == "user"
@@ -105,10 +102,7 @@ class Conversations:
         users = [(plain(role), plain(name)) for side, role, name in heard if side == "user"]
         self._answered = self._answered or 0 < len(users) < len(heard)
         if any(len(set(names) - {""}) > 1 for names in zip(*users, strict=True)):
-            self._account.cautions.add(
-                "In some sessions two speakers were both read as users. If one of them answers "
-                "for you, name them with --bot NAME."
-            )
+            self._account.caution("two_users")
 
     def _counted(self, chat: Conversation) -> Conversation:
         self._account.count(chat)
@@ -119,40 +113,25 @@ class Conversations:
             self._wholes.append(whole if len(chat.messages) > 2 else -1)
         return chat
 
-    def _doubts(self) -> Iterator[str]:
+    def _raise_doubts(self) -> None:
         account, bots = self._account, self._bot_names()
         system = "system" in account.examples.get(NOT_THE_CHAT, ())
         if not account.user_messages:
-            yield (
-                "No message is a user's. Name the users or their event with --user NAME, or the "
-                "column that tells the sides apart with --column speaker=NAME."
-            )
+            account.caution("no_user")
         elif not account.bot_messages and (system or OTHER_EVENTS in account.left_out):
-            yield "No message is the bot's. If it is among those left out, name it with --bot NAME."
+            account.caution("no_bot")
         elif account.bot_messages and not self._answered:
-            yield (
-                "In no session do both sides speak, so the session's key may be a speaker's. "
-                "--column session=NAME names another."
-            )
+            account.caution("one_side_a_session")
         if bots & (_STAFF | {"user"}) and bots & _MACHINES:
-            yield (
-                "Both an agent and a bot answer, and both were read as the bot. If the agent is a "
-                "person, leave them out with --ignore NAME."
-            )
+            account.caution("agent_and_bot")
         if sum(whole in self._starts for whole in self._wholes) > max(1, len(self._wholes) / 5):
-            yield (
-                "Many sessions are just the start of another, so their messages count more than "
-                "once. If each record is a request, name the chat's key with --column session=NAME."
-            )
+            account.caution("starts_of_others")
 
 
 def _check_key(key: str, where: str, account: Account) -> None:
     """Notice a key that several sessions may have come to share."""
     if key.casefold() in _GAPS:
-        account.cautions.add(
-            "A session's key is a word for a gap, such as `null` or `NA`, so it may hold messages "
-            "of many chats. Remove those rows, or name another key with --column session=NAME."
-        )
+        account.caution("key_is_a_gap")
     rounded = _ROUNDED.fullmatch(key)
     if rounded and len(rounded[1]) < int(rounded[2]):
         raise StylelibError(

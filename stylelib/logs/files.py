@@ -119,10 +119,9 @@ def _wanted(names: list[str], account: Account) -> list[str]:
         for name, path in paths.items()
         if not any(part.startswith((".", "__MACOSX", "~$")) for part in path.parts)
     }
-    wanted = []
-    if {"utterances.jsonl", "utterances.json"} & set(visible.values()):
-        wanted = [name for name, last in visible.items() if last.startswith(_OF_CONVOKIT)]
-    elif _BESIDE_AN_EXPORT & set(visible.values()):
+    is_convokit = any(last.startswith("utterances.json") for last in visible.values())
+    wanted = [n for n, last in visible.items() if is_convokit and last.startswith(_OF_CONVOKIT)]
+    if not wanted and _BESIDE_AN_EXPORT & set(visible.values()):
         # The rest of an export is settings and uploads, which may look like logs.
         wanted = [name for name, last in visible.items() if _EXPORTED.fullmatch(last)]
     wanted = wanted or [

@@ -232,10 +232,7 @@ class Layouts:
         if set(names[::2]) != {"user"} or set(names[1::2]) != {"system"}:
             if not all(map(self._is_bare, messages)):
                 return messages
-            self._account.cautions.add(
-                "These messages name no speakers, so a user and the bot were taken to speak in "
-                "turn, the user first. If users wrote them all, pass --column speaker="
-            )
+            self._account.caution("taken_in_turn")
         return [{**each, "role": ("user", "bot")[at % 2]} for at, each in enumerate(messages)]
 
     def _is_bare(self, message: Any) -> bool:
@@ -260,10 +257,7 @@ class Layouts:
         forwards = len(sides) < 2 or (sides[0], sides[-1]) == ("user", "bot")
         if forwards or self._part(messages[0], "time"):
             return messages
-        self._account.cautions.add(
-            "Lists of items with no times were read newest first, as OpenAI gives them. "
-            "If yours have the oldest first, pass --column time="
-        )
+        self._account.caution("newest_first")
         return messages[::-1]
 
     def _chat(self, messages: list[Any], context: Context) -> Found:
@@ -297,10 +291,7 @@ class Layouts:
             self._chains.take_message(entries[0], self._scope, key)
             return []
         if name != own:
-            self._account.cautions.add(
-                f"No column names the session, so all that one {name!r} said is one session. "
-                "--column session=NAME names another."
-            )
+            self._account.caution("person_as_session", name=name)
         if key == "" and not context.chat and any(entry.speaker for entry in entries):
             raise BrokenRecord(f"its {name!r} is empty, so it belongs to no session")
         return [(key or None, entry) for entry in entries] or [(key or None, None)]

@@ -3,10 +3,13 @@
 import hashlib
 import json
 import weakref
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from stylelib.core.dialogue import Conversation, Message
 from stylelib.logs.account import Account
+from stylelib.logs.names import candidates
 from stylelib.logs.store import scratch_database
 
 
@@ -49,3 +52,32 @@ class Log:
 
     def __repr__(self) -> str:
         return f"<Log {self.name}\n{self.account}>"
+
+
+def session_columns(conversation: Conversation) -> dict[str, object]:
+    """One value for each column, and `participant` if a column names the user.
+
+    Of a column that varies, this takes the commonest value on the bot's messages, as `model` needs.
+    """
+
+    def commonest(value: object, speaker: str) -> object:
+        if not isinstance(value, tuple):
+            return value
+        pairs = zip(value, conversation.messages, strict=True)
+        own = Counter(item for item, said in pairs if said.speaker == speaker and item is not None)
+        counts = own or Counter(item for item in value if item is not None)
+        return counts.most_common(1)[0][0] if counts else None
+
+    columns = {name: commonest(value, "bot") for name, value in conversation.columns.items()}
+    for name in [name for name in columns if name.startswith("speaker.")]:
+        field = name.removeprefix("speaker")
+        columns[f"user{field}"] = commonest(conversation.columns[name], "user")
+        columns[f"bot{field}"] = columns.pop(name)
+    for name in _participant_columns(tuple(columns)):
+        columns[name] = columns["participant"] = commonest(conversation.columns[name], "user")
+    return columns
+
+
+@lru_cache(maxsize=64)
+def _participant_columns(names: tuple[str, ...]) -> list[str]:
+    return candidates(names, {})["participant"][:1]

@@ -15,7 +15,6 @@ from stylelib.logs.speech import ACTIONS, text_of, unwrapped, without_widgets
 
 # Where a reply stands when its `content` is null.
 _INSTEAD = ("refusal", "audio.transcript")
-_LINK = ("id", "parent")
 _STAND_INS = dict.fromkeys(ACTIONS, "moves in a task, such as Submit-Deal")
 _STAND_INS["#NAME?"] = "messages that a spreadsheet took for formulas (#NAME?)"
 
@@ -69,7 +68,7 @@ class MessageReader:
             said = [(speaker, record[source] if source else None)]
             if "parent" in first:
                 # A table turns 7 into 7.0 when its column has a gap.
-                own, parent = (schema.part(record, key).removesuffix(".0") for key in _LINK)
+                own, parent = (schema.part(record, k).removesuffix(".0") for k in ("id", "parent"))
         self._explain(schema)
         link = first["parent"] if own else None
         columns = context.columns | schema.columns(record, *used, first.get("session"), link)

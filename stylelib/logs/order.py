@@ -44,10 +44,7 @@ def in_order(entries: list[Entry], readings: tuple[int, ...], account: Account) 
     if places != sorted(places):
         stamps = listed(entries[0].stamps)
         if all(e.turn is None and e.time and (e.time[readings[0]] or 0) < 1e4 for e in entries):
-            account.cautions.add(
-                f"Rows were put in order by {stamps}, which holds no dates. If it holds durations, "
-                "keep the file's order with --column time="
-            )
+            account.caution("no_dates", stamps=stamps)
         account.notes[f"Sessions whose rows were put in order by {stamps}: {{n}}."] += 1
     return [entries[place] for place in places]
 
@@ -97,7 +94,7 @@ def _places(entries: list[Entry], reading: int, account: Account) -> list[int]:
         restart = len({(entry.turn, entry.speaker) for entry in entries}) < len(entries)
         keys = list(zip(*((times, turns) if restart else (turns, times)), strict=True))
     if turns and not keys:
-        account.cautions.add("Some rows lack a turn number. Their sessions keep the file's order.")
+        account.caution("lacks_a_turn")
     if all(one <= other for one, other in pairwise(keys)):
         return places
     if all(one >= other for one, other in pairwise(keys)):
@@ -107,12 +104,7 @@ def _places(entries: list[Entry], reading: int, account: Account) -> list[int]:
         if not numbered:
             return places
     if len(set(keys)) < len(set(zip(keys, (entry.where for entry in entries), strict=True))):
-        account.cautions.add(
-            "Some rows that were out of order share a turn number: the user's was put first."
-            if numbered
-            else "Some rows that were out of order share a time: those keep the file's order. "
-            "--column turn=NAME names a column that settles it."
-        )
+        account.caution("shared_turn" if numbered else "shared_time")
     return sorted(places, key=lambda at: (keys[at], numbered and entries[at].speaker == "bot"))
 
 

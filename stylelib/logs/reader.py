@@ -134,7 +134,7 @@ class Reader:
                         if keyed is None and key is None:
                             self._accept_as_one_session(name, value, entry, alone)
                         if keyed is False and key is not None:
-                            self._account.cautions.add("Some messages name no session.")
+                            self._account.caution("lacks_a_session")
                         keyed = key is not None
             except BrokenRecord as error:
                 if spoke or not isinstance(error, Unrecognised):
@@ -184,10 +184,7 @@ class Reader:
     def _refuse(self, name: str, refusal: NotALog) -> None:
         self._refusal = self._refusal or refusal
         self._account.leave_out("files and sheets with no chats that we recognise", name)
-        self._account.cautions.add(
-            "Some files or sheets were left out, as no chats were recognised in them. "
-            "Pass one alone to see why."
-        )
+        self._account.caution("files_left_out")
 
     def _found(self, value: Any) -> str:
         """A sentence with the fields of a record and of its lists, as `--column` takes them."""

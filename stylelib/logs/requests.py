@@ -116,11 +116,7 @@ def last_requests(entries: list[Entry], account: Account) -> Iterator[tuple[str,
         else:
             yield f"request {request[0].chat}", request
     if any(len(request) > 3 for request in requests):
-        account.cautions.add(
-            "These requests name no session, so they were joined by the history that they repeat. "
-            "A chat whose history was cut short counts more than once. "
-            "--column session=NAME names a key."
-        )
+        account.caution("joined_by_history")
 
 
 def merged(chats: list[list[Entry]], account: Account) -> list[Entry]:

@@ -75,7 +75,7 @@ def own() -> list[Policy]:
 
 
 def _is_ours(key: str) -> bool:
-    return key in FAMILIES and FAMILIES[key].make.__module__.startswith("stylelib.")
+    return key in FAMILIES and str(FAMILIES[key].make.__module__).startswith("stylelib.")
 
 
 def build(key: str, params: Mapping[str, Any]) -> Policy:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from stylelib import __version__
+from stylelib.core.dialogue import GIVEN_PERSONA
 from stylelib.core.errors import StylelibError
 from stylelib.core.storage import book_sources, packaged
 from stylelib.policies import Policy
@@ -38,7 +39,9 @@ def described(
         "vectorizer": data.vectorizer,
         "features": len(data.features),
         "protocol": named[0] if named else f"the robust protocol, but with {', '.join(choices)}",
-        "scaler": _WORDING["scalers"][protocol.scaler],
+        "scaler": _WORDING["scalers"][
+            "given" if data.persona == GIVEN_PERSONA else protocol.scaler
+        ],
         "persona": data.persona if protocol.persona == "baseline" else f"the {protocol.persona}",
         "policies": "; ".join(policy.spec for policy in policies),
         "units": "sessions" if stage.people.max() + 1 == len(stage) else "participants",

@@ -99,7 +99,7 @@ def matched(
     for row in table[~table["matched"]].to_dict("records"):
         warn(f"{row['policy']} cannot be turned to {metric} {level:g}: it has {row[metric]:.3f}.")
     fair = table["matched"] & table["matched"][0] & (table.index > 0)
-    for name in (name for name in wanted if name != metric):
+    for name in wanted:
         table[with_ends(f"{name}_gain")] = gains[with_ends(name)].where(fair)
     facts = {"metric": metric.replace("_", " "), "level": level, "first": next(iter(chosen))}
     sentences = "policies", "matched", "intervals"

@@ -120,8 +120,8 @@ class Protocol:
                     f"{data.borrowed}, so the persona is {data.persona}. "
                     "Give replies in your bot's voice with --examples FILE, or as `examples`."
                 )
-        elif data.features == FEATURES:
-            persona = space.standardise(AUTHORS_ARCHETYPE)
+        elif data.features[: len(FEATURES)] == FEATURES:  # On any further feature, it is average.
+            persona = space.standardise(np.append(AUTHORS_ARCHETYPE, space.mean[len(FEATURES) :]))
         else:
             raise StylelibError(
                 "The author's archetype has the paper's eight features, and this data has others. "

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from stylelib.core.dialogue import Dialogues, number_people
+from stylelib.core.dialogue import GIVEN_PERSONA, Dialogues, number_people
 from stylelib.core.errors import StylelibError, require_count
 from stylelib.core.geometry import Array, Indices, Mask, ratio, read_only
 from stylelib.core.space import StyleSpace
@@ -182,6 +182,8 @@ def prepare(
     rows = _counted_rows(data, protocol, data.replayed if sessions is None else sessions)
     if space is None:
         space = protocol.fit(data)
+    else:
+        data = replace(data, persona=GIVEN_PERSONA)
     space.require(data.vectorizer, data.features)
     return _arrange(data, protocol, space, rows)
 

@@ -4,9 +4,8 @@ import numpy as np
 
 from stylelib.core.dialogue import Dialogues
 from stylelib.core.errors import StylelibError
-from stylelib.datasets.building import session_columns
 from stylelib.datasets.doubts import ENOUGH_SESSIONS
-from stylelib.logs import Log
+from stylelib.logs import Log, session_columns
 from stylelib.logs.account import counted
 from stylelib.replays import Stage
 from stylelib.report.groups import find_column

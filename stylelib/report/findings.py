@@ -251,17 +251,15 @@ def _staged(data: Dialogues, space: StyleSpace | None, from_examples: bool) -> t
     """The stage, and where its persona came from."""
     shipped = default_space()
     if space and from_examples:
-        space = space.with_persona(data.baseline)
-    elif space:
-        data = replace(data, persona="that of the saved space")
-    elif not len(data.baseline) and data.vectorizer == shipped.vectorizer:
+        return prepare(data, space=space.with_persona(data.baseline)), data.persona
+    if not space and not len(data.baseline) and data.vectorizer == shipped.vectorizer:
         data = replace(
             data,
             baseline=shipped.to_raw(shipped.persona)[None],
             persona="the mean style of stylelib's example replies, from DUO's neutral bot",
             borrowed="This log has no bot turns",
         )
-    return prepare(data, space=space), data.persona
+    return (stage := prepare(data, space=space)), stage.data.persona
 
 
 def _part_to_sweep(stage: Stage, seed: int) -> Stage:

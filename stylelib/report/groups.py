@@ -22,8 +22,11 @@ _NONE, _REST = "(no value) ", "(all others) "
 _LABELS = {kind: names.split() for kind, names in packaged("report/wording")["labels"].items()}
 _OF_LABELS = re.compile(rf"(.*[\W_])?({'|'.join(_LABELS['columns'])})([\W_]?(name|id|slug|type))?")
 _OF_KEYS = re.compile(r"(.*[\W_])?(\w*id|key|ip|address|number|no|code|session|participant)")
-# A letter, a small number, a version such as 2.3.0.1, or a date.
-_PLAIN = re.compile(r"[a-z]|v?\d{1,3}(\.\d{1,4}){0,2}|v?\d(\.\d{1,2}){3}|20\d\d(-\d\d){0,2}")
+# A letter, a small number, a version such as 2.3.0.1, a date, or a name such as `bot_a`.
+_PLAIN = re.compile(
+    r"[a-z]|v?\d{1,3}(\.\d{1,4}){0,2}|v?\d(\.\d{1,2}){3}|20\d\d(-\d\d){0,2}"
+    r"|([a-z]{1,20}[_-])?(bot|gpt|model|arm|variant)([_\d-][\w.-]{0,30})?"
+)
 # A few short words, with no address or sentence.
 _SHORT = re.compile(r"[^\s@?!,]{1,48}( [^\s@?!,]{1,20}){0,3}")
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from stylelib.core.digits import interval
 from stylelib.core.storage import packaged
+from stylelib.publishing.markup import listed
 from stylelib.report.findings import Findings
 
 # Who, against whom, whether they are the higher, and the clearest difference between them.
@@ -30,8 +31,8 @@ def standing_out(found: Findings, firm: pd.DataFrame) -> tuple[str, str]:
             sizes.append(f"in {title} is {interval(sign * row.difference, *ends, digits=2)}")
     ((subject, other), (way, *also)), *rest = ways.items()
     detail = [f"The {'clearest ' * (len(firm) > len(sizes))}difference {sizes[0]}."]
-    detail += [f"Besides, it {_all_of(also)}."] if also else []
-    detail += [f"{who} {_all_of(how)} than {whom}." for (who, whom), how in rest]
+    detail += [f"Besides, it {listed(also)}."] if also else []
+    detail += [f"{who} {listed(how)} than {whom}." for (who, whom), how in rest]
     return f"{subject} {way} than {other}.", " ".join(detail)
 
 
@@ -58,8 +59,4 @@ def _groups(found: Findings, firm: pd.DataFrame) -> Iterator[Standout]:
     subjects, others = (high, low) if higher else (low, high)
     for name, beside in others.groupby(subjects, sort=False):
         subject = str(name) if found.bot else f"In {name}, the typical user"
-        yield subject, _all_of(sorted(beside)), higher, firm.loc[beside.index[0]]
-
-
-def _all_of(names: list[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else names[0]
+        yield subject, listed(sorted(beside)), higher, firm.loc[beside.index[0]]

@@ -19,10 +19,10 @@ def test_the_best_constant_weighs_sessions_equally():
 
 def test_a_dial_is_tuned_to_the_stability_asked_for():
     chapter, stage = analysis("beyond_the_frontier"), stage_of(random_users(0, [8] * 20))
-    dial, position = chapter.best_of(stage, [chapter.dial("ema", "alpha", 0.005, 1)], 0.9)
-    assert sl.replay(stage, dial(position)).summary().stability[0] == near(0.9)
-    assert chapter.best_of(stage, [dial], 0.9, least_coherence=0.99) is None
-    assert chapter.best_of(stage, [chapter.dial("ema", "alpha", 0.9, 1)], 0.99) is None
+    dial, policy = chapter.best_of(stage, [chapter.dial("ema", "alpha", 0.005, 1)], 0.9)
+    assert sl.replay(stage, policy).summary().stability[0] == near(0.9)
+    assert not chapter.best_of(stage, [dial], 0.9, least_coherence=0.99)
+    assert not chapter.best_of(stage, [chapter.dial("ema", "alpha", 0.9, 1)], 0.99)
 
 
 def test_gains_are_taken_at_one_stability_on_chats_that_chose_nothing():

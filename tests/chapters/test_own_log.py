@@ -18,7 +18,7 @@ def raw(tmp_path, monkeypatch):
     rows.rename(columns={"ticket": "B2", "role": "B4", "text": "Unit"}).to_csv("raw.csv")
     (tmp_path / "voice.txt").write_text("\n".join(REPLIES["formal"]))
     columns = ["--column=session=B2", "--column=speaker=B4", "--column=text=Unit"]
-    return ["-p", "dataset", "raw.csv", *columns, "--user", "1", "--examples", "voice.txt"]
+    return ["-p", "dataset", "raw.csv", *columns, "--user=1", "--examples=voice.txt", "--sample=99"]
 
 
 def pages(site):
@@ -43,6 +43,12 @@ def test_chosen_chapters_build_with_the_logs_options_and_a_plugin(raw, plugin, c
     assert "We analysed 40 conversations from raw.csv" in text["frontier"]
     assert "@misc{brandt2025" in text["frontier"]
     assert (tmp_path / "site" / "index.html").exists()
+
+
+@pytest.mark.parametrize("name", ["policies", "style_vectors", "legibility", "sensitivity"])
+def test_a_chapter_that_names_features_takes_a_further_one(name, raw, plugin, cli):
+    status, _, errors = cli("run", name, *raw, "--plugin", plugin)
+    assert status == 0, errors
 
 
 def test_a_copy_of_the_book_builds_with_chapters_taken_out(cli, tmp_path, monkeypatch):

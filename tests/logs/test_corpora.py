@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from stylelib import StylelibError, read_logs
-from stylelib.datasets.building import session_columns
+from stylelib.logs import session_columns
 from tests.logs.writers import lines, said, table
 
 TEXTS = [

@@ -11,8 +11,7 @@ import pandas as pd
 import pytest
 
 from stylelib.core.errors import StylelibError
-from stylelib.datasets.building import session_columns
-from stylelib.logs import options, read_logs
+from stylelib.logs import options, read_logs, session_columns
 from tests.logs.writers import chatgpt, lines, said, table
 
 HEADER = "session,speaker,text\n"

@@ -2,6 +2,7 @@ import json
 
 import altair as alt
 import pandas as pd
+import pytest
 from bs4 import BeautifulSoup
 
 import stylelib as sl
@@ -35,6 +36,15 @@ def test_a_chart_of_many_rows_draws_on_a_page_and_as_a_picture(tmp_path):
     assert max(map(len, chart.to_dict()["datasets"].values())) == 6000
     chart.save(tmp_path / "chart.svg")
     assert (tmp_path / "chart.svg").read_text().count('aria-roledescription="circle"') == 6000
+
+
+@pytest.mark.parametrize("kind", ["points", "curves"])
+def test_a_frontier_of_many_rows_names_each_policy_once(kind):
+    across = [n / 6000 for n in range(6000)]
+    table = pd.DataFrame({"stability": across, "synchrony": [0.2, 0.8] * 3000, "efficient": False})
+    spec = embed.to_spec(sl.charts.frontier(**{kind: table.assign(policy=["cap", "ema"] * 3000)}))
+    assert max(map(len, spec["datasets"].values())) == 6000
+    assert [row["text"] for row in spec["layer"][-1]["data"]["values"]] == ["Cap", "EMA"]
 
 
 def test_a_damaged_bundle_is_made_again(tmp_path, monkeypatch):

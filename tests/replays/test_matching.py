@@ -60,5 +60,7 @@ def test_the_methods_give_the_settings_of_their_run_and_valid_bibtex(duo):
     other = sl.replay(sl.load("sample"), ["ema"], protocol=sl.Protocol(min_words=3), window=2)
     facts = ["min_words = 3", "last 2 turns", "over sessions (50 resamples", "difference from ema"]
     assert [f for f in facts if f not in sl.methods(other.compare("ema", resamples=50))] == []
+    saved = sl.observe(sl.prepare(sl.load("sample"), space=duo.space)).summary()
+    assert "the users' turns" not in sl.methods(saved)
     with pytest.raises(sl.StylelibError, match="does not say how"):
         sl.methods(pd.DataFrame({"a": [1]}))

@@ -157,6 +157,8 @@ def test_a_limit_that_is_missed_by_a_hair_does_not_look_met(stability, flips, me
         ("deployed", ["2026-01-05", "2026-03-01"], True),
         ("botName", ["Ava", "Max"], True),
         ("x", ["A", "B"], True),
+        ("sender", ["bot_a", "help-bot"], True),
+        ("sender", ["Talbot", "Armand"], False),
         ("day", ["Monday", "Friday"], True),
     ],
 )
