@@ -65,7 +65,7 @@ class Account:
         if not messages:
             self.notes["Sessions in which no user spoke: {n}."] += 1
 
-    def caution(self, kind: str, **values: str) -> None:
+    def caution(self, kind: str, **values: object) -> None:
         self.cautions.add(packaged("logs/cautions")[kind].format(**values))
 
     def heard(self, speaker: str, name: str) -> None:

@@ -9,7 +9,7 @@ from stylelib.core.errors import StylelibError, warn
 from stylelib.core.storage import packaged
 from stylelib.core.times import number
 from stylelib.logs.account import listed
-from stylelib.logs.names import plain
+from stylelib.logs.names import folded, plain
 from stylelib.report.groups import find_column, values_of
 
 FEWEST_RATED = 30  # People. With fewer, a correlation's bootstrap cannot be trusted.
@@ -39,8 +39,8 @@ def read_outcome(sessions: pd.DataFrame, name: str, order: str = "") -> Outcome:
     given = [value for value in values.unique() if value]
     if order:
         ranked = [word.strip() for word in order.split("<" if "<" in order else ",")]
-        places = {plain(word): float(place) for place, word in enumerate(ranked)}
-        worth = {value: places[plain(value)] for value in given if plain(value) in places}
+        places = {folded(word): float(place) for place, word in enumerate(ranked)}
+        worth = {value: places[folded(value)] for value in given if folded(value) in places}
         if len(set(worth.values())) < 2:
             raise StylelibError(f"{column!r} holds {listed(given, 7)}, and not {listed(ranked)}.")
         if others := len(given) - len(worth):

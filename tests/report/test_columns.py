@@ -93,6 +93,7 @@ def test_a_label_is_never_taken_for_one_of_ours():
         (["Not at all useful", "Slightly useful", "Moderately useful", "Very useful"], range(4)),
         (["Not at all", "Slightly", "Moderately", "Very", "Extremely"], range(5)),
         (["Very dissatisfied", "Unsatisfied", "Satisfied", "Very satisfied"], range(4)),
+        (["Unsatisfactory", "Satisfactory", "Good", "Great", "Excellent"], range(5)),
         (["Never", "Rarely", "Sometimes", "Often", "Always"], range(5)),
         (["5 - Very satisfied", "1 - Very dissatisfied", "3"], [5, 1, 3]),
         (["Good (4)", "2. Poor", "10=Superb", "(7) Fine"], [4, 2, 10, 7]),
@@ -117,13 +118,18 @@ def test_other_words_are_no_outcome(values):
         read_outcome(sessions("x", values), "x")
 
 
-@pytest.mark.parametrize("order", ["red < Green < blue, dark", "red,green,bluedark"])
+@pytest.mark.parametrize("order", ["red < Green < A+", "red,green,a+"])
 def test_an_order_that_is_given_is_used_and_shown(order):
-    found = read_outcome(sessions("x", ["blue, dark", "red", "green", None]), "x", order)
+    found = read_outcome(sessions("x", ["A+", "red", "green", None]), "x", order)
     np.testing.assert_array_equal(found.values, [2, 0, 1, np.nan])
-    assert found.order == "red = 0, green = 1, blue, dark = 2"
+    assert found.order == "red = 0, green = 1, A+ = 2"
     with pytest.raises(StylelibError, match="holds 'up'"):
         read_outcome(sessions("x", ["up", "down"]), "x", order)
+
+
+def test_an_order_tells_apart_values_that_differ_in_a_sign():
+    found = read_outcome(sessions("x", ["B+", "B-", "B"]), "x", "B- < B < B+")
+    assert found.values.tolist() == [2, 0, 1]
 
 
 def test_a_column_with_no_values_is_explained():
