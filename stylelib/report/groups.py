@@ -20,8 +20,10 @@ FEWEST_IN_A_GROUP = 5  # People
 # A log's values are stripped, so with the space at the end none can be taken for these.
 _NONE, _REST = "(no value) ", "(all others) "
 _LABELS = {kind: names.split() for kind, names in packaged("report/wording")["labels"].items()}
-_OF_LABELS = re.compile(rf"(.*[\W_])?({'|'.join(_LABELS['columns'])})([\W_]?(name|id|slug|type))?")
-_OF_KEYS = re.compile(r"(.*[\W_])?(\w*id|key|ip|address|number|no|code|session|participant)")
+_OF_LABELS = re.compile(rf"^(.*[\W_])?({'|'.join(_LABELS['columns'])})([\W_]?(name|id|slug|type))?")
+_OF_KEYS = re.compile(
+    r"^(.*[\W_])?([a-z]{0,20}id|key|ip|address|number|no|code|session|participant)"
+)
 # A letter, a small number, a version such as 2.3.0.1, a date, or a name such as `bot_a`.
 _PLAIN = re.compile(
     r"[a-z]|v?\d{1,3}(\.\d{1,4}){0,2}|v?\d(\.\d{1,2}){3}|20\d\d(-\d\d){0,2}"

@@ -20,7 +20,7 @@ _WORDS, _DEGREES = (
 )
 _OUT_OF = re.compile(r"(?<!\s)\s*+(/\s*\d+|out of \d+|stars?|%)$", re.IGNORECASE)
 # As in `5 - Very satisfied` and `Poor (1)`.
-_LABELLED = re.compile(r"\(?(-?\d+)(?:\.(?!\d)|[ :=)(–-])++\D+|\D+?[ (\[]++(-?\d+)[)\]]?")
+_LABELLED = re.compile(r"^\(?(-?\d+)(?:\.(?!\d)|[ :=)(–-])++\D+|^\D{1,80}?[ (\[]++(-?\d+)[)\]]?")
 
 
 @dataclass(frozen=True)
