@@ -8,7 +8,7 @@ from pathlib import Path
 from stylelib.core.errors import StylelibError, checked, warn
 from stylelib.core.storage import PathLike
 from stylelib.logs.account import Account
-from stylelib.logs.fields import label
+from stylelib.logs.fields import SURROGATE, label
 from stylelib.logs.files import decoded, files_in, numbered_lines, reading
 from stylelib.logs.names import USUAL, plain
 from stylelib.logs.options import NotALog, require_encoding
@@ -26,7 +26,7 @@ def text_lines(path: PathLike, encoding: str | None = None) -> Iterator[str]:
     source = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's can raise)
     if os.path.isdir(source):  # noqa: PTH112 (pathlib's can raise)
         raise StylelibError(f"{source} is a folder. Name a file with a text a line.")
-    account = Account(skip_broken=True)
+    account = Account()
     for file in files_in(source, account):
         not_text = f"{file.name} is not plain text. Save it as UTF-8, with a text a line."
         if file.kind != "text" or not file.alone:
@@ -36,9 +36,11 @@ def text_lines(path: PathLike, encoding: str | None = None) -> Iterator[str]:
                 text = decoded(file, encoding, account)
             except NotALog as error:
                 raise StylelibError(not_text) from error
-            yield from (line.rstrip("\r\n") for _, line in numbered_lines(text, file.name, account))
-    for where in account.examples.get("broken lines", ()):
-        raise StylelibError(f"{where} is not {text.encoding}. Save it as UTF-8.")
+            for number, line in numbered_lines(text, file.name):
+                if SURROGATE.search(line):
+                    where = f"{file.name}, line {number}"
+                    raise StylelibError(f"{where} is not {text.encoding}. Save it as UTF-8.")
+                yield line.rstrip("\r\n")
     if account.notes:
         warn(f"{source.name} is not UTF-8, and was read as cp1252. If it isn't, save it as UTF-8.")
 

@@ -208,16 +208,15 @@ def decoded(file: File, encoding: str | None, account: Account) -> io.TextIOWrap
     return io.TextIOWrapper(file.stream, encoding or "utf-8", errors="stylelib.mark", newline="")
 
 
-def numbered_lines(text: IO[str], name: str, account: Account) -> Lines:
+def numbered_lines(text: IO[str], name: str) -> Lines:
     for number, line in enumerate(iter(lambda: text.readline(options.MAX_RECORD + 1), ""), 1):
         options.require_short(len(line), name, number)
-        if is_sound(line, f"{name}, line {number}", account):
-            # Joining files leaves their byte-order marks at the starts of lines.
-            yield number, line.lstrip("\ufeff")
+        # Joining files leaves their byte-order marks at the starts of lines.
+        yield number, line.lstrip("\ufeff")
 
 
 def is_sound(text: str, where: str, account: Account) -> bool:
-    """Whether all of a text could be decoded. If not, it is a broken line."""
+    """Whether all of a record could be decoded. If not, it is broken, in all of its lines."""
     if not (sound := text.isascii() or not SURROGATE.search(text)):
         account.broken(where, "it has bytes that do not fit the file's encoding (see --encoding)")
     return sound

@@ -45,9 +45,9 @@ def _cause(error: Exception) -> str:
 
 
 def _by_line(text: IO[str], name: str, account: Account) -> Iterator[Record]:
-    for number, line in numbered_lines(text, name, account):
+    for number, line in numbered_lines(text, name):
         where = f"{name}, line {number}"
-        if _past_space(line, 0) < len(line):
+        if is_sound(line, where, account) and _past_space(line, 0) < len(line):
             try:
                 yield Record(where, _DECODER.decode(line.strip()))
             except (ValueError, RecursionError) as error:

@@ -17,7 +17,7 @@ from stylelib.logs.account import Account, listed
 from stylelib.logs.conversations import Conversations
 from stylelib.logs.exports import ConvoKit
 from stylelib.logs.fields import list_in, looks_like_messages
-from stylelib.logs.files import File, Record
+from stylelib.logs.files import File, Record, is_sound
 from stylelib.logs.json_records import json_records
 from stylelib.logs.layouts import Found, Layouts
 from stylelib.logs.log import Log
@@ -104,11 +104,12 @@ class Reader:
             return self._refuse(name, refusal)
         if records := json_records(text, name, account):
             return self._read_records(name, records, alone, is_table=False)
-        lines = dropwhile(lambda line: line[1].isspace(), files.numbered_lines(text, name, account))
+        lines = dropwhile(lambda line: line[1].isspace(), files.numbered_lines(text, name))
         head, speakers = list(islice(lines, tables.HEAD)), self._layouts.speakers
         headers = (header_score(tables.cells_of(line, chosen), chosen)[0] for _, line in head)
         if head and is_transcript(head[0][1], speakers) and not any(headers):
-            records = transcript_records(chain(head, lines), head[0][1], name, speakers)
+            said = transcript_records(chain(head, lines), head[0][1], name, speakers)
+            records = (m for m in said if is_sound("".join(m.value.values()), m.where, account))
         else:
             records = tables.csv_records(chain(head, lines), name, chosen, account)
         return self._read_records(name, records, alone)

@@ -15,7 +15,7 @@ from stylelib.core.errors import StylelibError, import_extra, require_choice
 from stylelib.logs import options
 from stylelib.logs.account import Account, counted
 from stylelib.logs.fields import label
-from stylelib.logs.files import Allowance, File, Lines, Record
+from stylelib.logs.files import Allowance, File, Lines, Record, is_sound
 from stylelib.logs.names import Chosen, candidates, header_score, plain
 
 HEAD = 50  # rows in which to look for the header
@@ -28,7 +28,8 @@ def csv_records(lines: Lines, name: str, chosen: Chosen, account: Account) -> It
     if head := list(islice(lines, HEAD)):
         start = _header_row([cells_of(line, chosen) for _, line in head], chosen, account)
         rows = _csv_rows(chain(head[start:], lines), name, head[start][1], chosen, account)
-        yield from _under_header(rows, chosen, account)
+        sound = ((where, row) for where, row in rows if is_sound("".join(row), where, account))
+        yield from _under_header(sound, chosen, account)
 
 
 def cells_of(line: str, chosen: Chosen) -> list[str]:
@@ -71,11 +72,10 @@ def _csv_rows(lines: Lines, name: str, header: str, chosen: Chosen, account: Acc
     while True:
         try:
             for cells in csv.reader(feed(), strict=True, delimiter=mark, skipinitialspace=spaced):
-                where = f"{name}, line {taken[0][0]}"
                 if len(taken) > 1:
                     # An editor that changes a file's line ends changes those inside its cells too.
                     cells = [value.replace(line_end, "\n") for value in cells]
-                yield where, cells
+                yield f"{name}, line {taken[0][0]}", cells
                 taken.clear()
             return
         except csv.Error:

@@ -352,3 +352,20 @@ def test_sampling_takes_no_more_memory_for_a_larger_log():
         return most
 
     assert peak(4000) < 1.5 * peak(400) + 50_000
+
+
+@pytest.mark.parametrize("damaged", [b"one", b"two", b"three"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        HEADER + 'a,user,hi\na,bot,"éé one\ntwo\nthree"\na,bot,hello\n',
+        "\nUser: hi\nBot: éé one\ntwo éé\nthree\nBot: hello\n",
+    ],
+    ids=["table", "transcript"],
+)
+def test_a_damaged_byte_takes_its_whole_message_and_no_other(content, damaged, saved):
+    path = saved(content.encode().replace(damaged, damaged + b"\xff"))
+    with pytest.raises(StylelibError, match=r"chats, line 3: .*--encoding"):
+        read_logs(path)
+    assert said(path, skip_broken=True) == [PAIR]
+    assert read_logs(path, skip_broken=True).account.left_out == {"broken lines": 1}
