@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from stylelib.core.dialogue import Dialogues, Speaker
 from stylelib.core.errors import StylelibError, require_choice
 from stylelib.core.geometry import Array, Indices
-from stylelib.vectorizers.matching import lsm_from_counts
+from stylelib.vectorizers.matching import likeness, lsm_from_counts
 
 __all__ = ["coordination", "lsm", "reciprocal_lsm"]
 
@@ -30,7 +30,7 @@ def reciprocal_lsm(data: Dialogues, counts: pd.DataFrame, speaker: Speaker = "bo
     """
     shares = counts.drop(columns="words").div(counts["words"].clip(lower=1) / 100, axis="index")
     before, reply, session = _replies(data, shares, speaker)
-    matching = (1 - (before - reply).abs() / (before + reply + 0.0001)).where(before > 0)
+    matching = likeness(before, reply).where(before > 0)
     return np.asarray(matching.groupby(session).mean().mean(axis=1).reindex(range(len(data))))
 
 

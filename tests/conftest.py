@@ -99,3 +99,16 @@ def plugin(tmp_path):
     (path := tmp_path / "mine.py").write_text(PLUGIN)
     with patch.dict(FAMILIES), patch.dict(OWN), patch.dict(OWN_FEATURES):
         yield path
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Write text or bytes to a file, and give its path."""
+
+    def save(content, name="chats"):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save

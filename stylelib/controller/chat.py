@@ -105,9 +105,10 @@ class Chat:
         if settings.guards:
             sign = SOUR if calm or seems_upset else 0.0 if foreign else points(message)
             self._signs = [*self._signs, sign][-BREEZY_TURNS:]
-        self.levels = settings.prompt_map.levels(self._aim(target), self.levels)
+        aim = self._aim(target)
+        self.levels = settings.prompt_map.levels(aim, self.levels)
         self.levels = self.levels.clip(*settings._open_levels(self.breezy))
-        self.delta = self._delta(self._aim(target), self.levels)
+        self.delta = self._delta(aim, self.levels)
         self.target, self.realised, self.user, self._foreign = target, None, user, foreign
         self._seen.add(said)
         self.turns += 1

@@ -82,9 +82,10 @@ def matched(
     and like the first has no gains.
     """
     levels = {"stability": stability, "prompt_churn": prompt_churn}
-    if len(given := [pair for pair in levels.items() if pair[1] is not None]) != 1:
+    given = [(name, level) for name, level in levels.items() if level is not None]
+    if len(given) != 1:
         raise StylelibError("Give one level to match: stability=0.95, say, or prompt_churn=0.5.")
-    metric, level = given[0][0], given[0][1] or 0.0
+    metric, level = given[0]
     require_between(0, 1 if metric == "stability" else np.inf, **{metric: level})
     if not isinstance(policies, Mapping):
         policies = {spec: spec for spec in ([policies] if isinstance(policies, str) else policies)}

@@ -59,7 +59,10 @@ def _seconds(values: pd.Series, column: str, order: DateOrder) -> pd.DataFrame:
 
 
 def _as_date(text: str) -> str | float:
-    """A time, with a number such as 20260105 or a spreadsheet's 46027 as its date."""
+    """A time, with a number such as 20260105 or a spreadsheet's 46027 as its date.
+
+    Not for sorting messages, where such a number may as well count milliseconds.
+    """
     if (days := number(text)) and 36_892 <= days <= 73_051:  # From 2001 to 2100
         return (days - 25_569) * DAY  # A spreadsheet counts from the end of 1899.
     return re.sub(r"^(20\d\d)([01]\d)([0-3]\d)$", r"\1-\2-\3", text)

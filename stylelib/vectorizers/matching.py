@@ -1,6 +1,7 @@
 """How alike two texts are in manner, and a text reduced to the words that LSM counts."""
 
 from collections.abc import Iterable
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,8 @@ from stylelib.vectorizers.function_words import CATEGORIES, is_function_word, pa
 from stylelib.vectorizers.habits import typing_habits
 from stylelib.vectorizers.prose import prose
 from stylelib.vectorizers.sentences import words
+
+Table = TypeVar("Table", Array, pd.DataFrame)
 
 
 def lsm(texts_a: Iterable[str], texts_b: Iterable[str]) -> Array:
@@ -32,10 +35,15 @@ def habit_matching(texts_a: Iterable[str], texts_b: Iterable[str]) -> Array:
     return _matching(typing_habits(texts_a)[:, 1:], typing_habits(texts_b)[:, 1:])
 
 
+def likeness(a: Table, b: Table) -> Table:
+    """LSM's formula, cell by cell."""
+    return 1 - abs(a - b) / (a + b + 0.0001)
+
+
 def _matching(a: Array, b: Array) -> Array:
     if len(a) != len(b):
         raise StylelibError(f"Texts are compared in pairs, but there are {len(a)} and {len(b)}.")
-    matching: Array = (1 - np.abs(a - b) / (a + b + 0.0001)).mean(axis=1)
+    matching: Array = likeness(a, b).mean(axis=1)
     return matching
 
 

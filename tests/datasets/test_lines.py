@@ -9,15 +9,6 @@ from stylelib.datasets.lines import example_replies
 REPLIES = ["Sorry; it’s late.", 'Yes, "today".']
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="replies"):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return save
-
-
 @pytest.mark.parametrize(
     ("name", "content"),
     [
